@@ -24,6 +24,7 @@ settings.load_profile("seeded")
 def pytest_configure(config):
     config.addinivalue_line("markers", "needs(*names): uses these larger data sets or models")
     config.addinivalue_line("markers", "pytorch: runs only where PyTorch has been added by hand")
+    config.addinivalue_line("markers", "slow: takes more than a few seconds")
 
 
 def pytest_runtest_setup(item):

@@ -1,7 +1,7 @@
 """The lessons' sources: one jupytext file each, from which every edition is made.
 
 A cell tagged "exercise" ends with a call of `lesson.check`, and marks its solution. A cell tagged
-"claim" asserts what the prose says.
+"claim" asserts what the prose says. A cell tagged "slide" is only for the deck: see slides.py.
 """
 
 import re
@@ -45,6 +45,13 @@ class Source:
         return list(dict.fromkeys(re.findall(r"\]\(diagrams/(\w+\.svg)\)", self.text)))
 
     def cells(self) -> list[Any]:
+        """The lesson as it is read, with no trace of its slides."""
+        cells = [c for c in self.cells_and_slides() if "slide" not in c.metadata.get("tags", [])]
+        for cell in cells:
+            cell.metadata["tags"] = [tag for tag in cell.metadata.get("tags", []) if tag != "shown"]
+        return cells
+
+    def cells_and_slides(self) -> list[Any]:
         import jupytext
 
         return jupytext.reads(self.text, fmt="py:percent").cells
