@@ -141,6 +141,28 @@ def test_a_stepper_can_be_stepped_through(home, tmp_path):
         assert seen == ["first", "second", "third", "third", "second"]
 
 
+def test_on_a_phone_a_formula_wraps_and_what_must_scroll_says_so(tmp_path, monkeypatch):
+    from browsing import harness
+
+    monkeypatch.setattr(site, "run", lambda book: book)
+    site.export(tmp_path)
+    with harness.chromium() as browser:
+        page = browser.new_page(viewport={"width": 360, "height": 800})
+        hidden, formulas = [], 0
+        for source in sources():
+            page.goto((tmp_path / pages.name(source)).as_uri())
+            page.wait_for_function("""() => [...document.querySelectorAll("main *")].every(node =>
+                getComputedStyle(node).overflowX != "auto" || node.matches(".vsm-wide")
+                || node.scrollWidth <= node.clientWidth + 1)""")
+            hidden += page.locator(".math.vsm-wide").all_inner_texts()
+            formulas += page.locator(".vsm-formula").count()
+            assert page.evaluate("document.documentElement.scrollWidth") <= 360
+        assert "Slide" in page.locator(".vsm-wide").first.evaluate(
+            "node => getComputedStyle(node, '::after').content"
+        )
+    assert len(hidden) < formulas / 10, hidden
+
+
 def test_a_lesson_that_fails_is_named():
     book = new_notebook(
         cells=[new_code_cell("1 / 0")], metadata=notebook(FIRST, "learner").metadata

@@ -26,7 +26,7 @@ for (const node of document.querySelectorAll(".vsm-figure")) {
     }
   }
   config.responsive = !layout.width;
-  node.style.height = `${layout.height}px`;
+  node.style.height = layout.width ? "auto" : `${layout.height}px`;
   node.replaceChildren();
   Plotly.newPlot(node, { data, layout, frames, config });
 }
@@ -45,3 +45,38 @@ for (const stepper of document.querySelectorAll(".vsm-stepper")) {
   stepper.querySelector(".vsm-turn").hidden = false;
   turn(0);
 }
+
+// Browsers do not break a formula into lines. So cut it into equations at its wide spaces, and those
+// into pieces before each relation, plus or times sign. They wrap as words do.
+const box = (className) => Object.assign(document.createElement("div"), { className });
+
+for (const math of document.querySelectorAll("math[display=block]")) {
+  const formula = box("vsm-formula");
+  let equation, piece;
+  for (const part of [...math.children]) {
+    if (part.matches("mspace[width='1em'], mspace[width='2em']")) {
+      equation = piece = null;
+      continue;
+    }
+    equation ??= formula.appendChild(box("vsm-equation"));
+    if (!piece || (part.matches("mo") && "=≈∝+×".includes(part.textContent))) {
+      if (piece) part.setAttribute("form", "infix");
+      piece = equation.appendChild(math.cloneNode());
+    }
+    piece.append(part);
+  }
+  math.replaceWith(formula);
+}
+
+// What is still too wide says so, since a phone shows no scroll bar.
+const widths = new ResizeObserver((changes) => {
+  for (const { target } of changes) {
+    const isWide = target.scrollWidth > target.clientWidth + 1;
+    requestAnimationFrame(() => target.classList.toggle("vsm-wide", isWide));
+  }
+});
+addEventListener("load", () => {
+  for (const node of document.querySelectorAll("main *")) {
+    if (getComputedStyle(node).overflowX === "auto") widths.observe(node);
+  }
+});
