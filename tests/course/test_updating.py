@@ -12,7 +12,7 @@ from hypothesis import strategies as st
 from nbformat.v4 import new_code_cell, new_markdown_cell
 
 from vsm_lessons.cli import main
-from vsm_lessons.course import editions, packing, updating
+from vsm_lessons.course import editions, packing, updating, workspace
 from vsm_lessons.course.carrying import carry
 from vsm_lessons.course.progress import Progress
 from vsm_lessons.course.worked import FORMAT, digest, digests, lessons_in, parse, text_of
@@ -173,6 +173,33 @@ def test_a_handout_gets_no_lesson_with_solutions_and_stays_a_handout(tmp_path):
     editions.export("slides", tmp_path / "slides", ["02"])
     assert copy_lessons(tmp_path).added == copy_lessons(tmp_path / "slides").added == []
     assert "lesson.hide_solutions()" in (tmp_path / ZERO).read_text(encoding="utf-8")
+
+
+def test_an_update_adds_the_lessons_that_are_new(tmp_path):
+    nbformat.write(edition("# An earlier edition"), tmp_path / ZERO)
+    assert "12_search_today.ipynb" in str(update_lessons(tmp_path))
+    assert len(lessons_in(tmp_path)) == len(workspace.lessons())
+
+
+def test_an_edited_diagram_stays_until_ours_changes_and_is_then_kept(tmp_path, monkeypatch):
+    ours, theirs = tmp_path / "ours" / "diagrams", tmp_path / "diagrams"
+    ours.mkdir(parents=True)
+    monkeypatch.setattr(workspace, "DIAGRAMS", ours)
+
+    def ship(content):
+        for name in ["edited.svg", "untouched.svg"]:
+            (ours / name).write_bytes(content)
+        workspace.copy_diagrams(tmp_path)
+        return {p.relative_to(theirs).as_posix(): p.read_bytes() for p in theirs.rglob("*.svg")}
+
+    ship(b"first")
+    (theirs / "edited.svg").write_bytes(b"mine")
+    assert ship(b"first") == {"edited.svg": b"mine", "untouched.svg": b"first"}
+    assert ship(b"second") == {
+        "edited.svg": b"second",
+        "untouched.svg": b"second",
+        "earlier/edited.svg": b"mine",
+    }
 
 
 def test_a_folder_with_no_lessons_is_named(tmp_path, capsys):

@@ -3,7 +3,6 @@
 import json
 from dataclasses import dataclass, field
 from functools import cache
-from itertools import count
 from pathlib import Path
 from typing import Any
 
@@ -11,21 +10,22 @@ from vsm_lessons.course.carrying import carry
 from vsm_lessons.course.progress import Progress
 from vsm_lessons.course.sources import source, sources
 from vsm_lessons.course.worked import Worked, lessons_in
-from vsm_lessons.support.files import EARLIER, make_folder, replacing
+from vsm_lessons.support.files import EARLIER, make_folder, numbered, replacing
 from vsm_lessons.support.paths import NOTEBOOKS
 
 
 @dataclass
 class Updated:
     names: list[str] = field(default_factory=list)
+    added: list[str] = field(default_factory=list)
 
     def __str__(self) -> str:
-        if not self.names:
-            return "Your lessons are up to date."
-        return (
+        updated = (
             f"Updated, with your work in them: {', '.join(self.names)}. "
             f"The old notebooks that you had worked in are in the folder {EARLIER!r}."
         )
+        added = f" Added: {', '.join(self.added)}." if self.added else ""
+        return (updated if self.names else "Your lessons are up to date.") + added
 
 
 def outdated(folder: Path, pattern: str = "*.ipynb") -> dict[Path, Worked]:
@@ -53,8 +53,7 @@ def _keep(path: Path) -> None:
     """Copy a notebook to the earlier ones, unless an update that was cut short has done so."""
     folder, content = path.parent / EARLIER, path.read_bytes()
     make_folder(folder)
-    for turn in count(1):
-        copy = folder / (path.name if turn == 1 else f"{path.stem}-{turn}{path.suffix}")
+    for copy in (folder / name for name in numbered(path)):
         if not copy.exists():
             with replacing(copy) as draft:
                 draft.write_bytes(content)

@@ -1,5 +1,6 @@
 """The learner's folder. Nothing that they wrote is ever replaced."""
 
+import sys
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -8,6 +9,7 @@ from vsm_lessons.course import updating
 from vsm_lessons.course.progress import Progress
 from vsm_lessons.course.worked import lessons_in
 from vsm_lessons.errors import InputError
+from vsm_lessons.support.exported import Exported
 from vsm_lessons.support.files import make_folder, replacing
 from vsm_lessons.support.paths import NOTEBOOKS
 
@@ -37,7 +39,9 @@ def write_missing(files: Iterable[tuple[str, bytes]], folder: Path) -> Written:
         if (folder / name).exists():
             written.kept.append(name)
         else:
-            _write(folder / name, content)
+            make_folder(folder)
+            with replacing(folder / name) as draft:
+                draft.write_bytes(content)
             written.added.append(name)
     return written
 
@@ -48,23 +52,25 @@ def lessons() -> list[Path]:
 
 
 def copy_diagrams(folder: Path) -> None:
-    """Put today's diagrams where the notebooks in a folder look for them."""
+    """Put today's diagrams where the notebooks in a folder look for them.
+
+    One that was edited stays until ours changes too, and is then moved to `diagrams/earlier`.
+    """
+    copies, new = Exported(folder / DIAGRAMS.name, ".exported.json"), {}
     for diagram in DIAGRAMS.glob("*.svg"):
-        copy, content = folder / DIAGRAMS.name / diagram.name, diagram.read_bytes()
-        if not copy.is_file() or copy.read_bytes() != content:
-            _write(copy, content)
+        copy, content = copies.path / diagram.name, diagram.read_bytes()
+        is_known = copy.is_file() and (
+            copies.was_written(diagram.name, content) or copy.read_bytes() == content
+        )
+        if not is_known:
+            new[diagram.name] = content
+    if new:
+        copies.write(new, say=lambda where: print(where, file=sys.stderr))
 
 
 def copy_lessons(folder: Path) -> Written:
-    """Add the lessons that are missing, and bring those that were never edited up to date.
-
-    A folder of slides or handouts gets no more lessons: their hints would show the solutions.
-    """
-    editions = {worked.about["edition"] for worked in lessons_in(folder).values()}
-    is_learners = "learner" in editions or not editions
-    wanted = [path for path in lessons() if is_learners or (folder / path.name).exists()]
-    written = write_missing(((path.name, path.read_bytes()) for path in wanted), folder)
-    copy_diagrams(folder)
+    """Add the lessons that are missing, and bring those that were never edited up to date."""
+    written = _complete(folder)
     for path, worked in updating.outdated(folder).items():
         if worked.is_edited or path.name not in written.kept:
             written.outdated.append(path.name)
@@ -79,12 +85,21 @@ def update_lessons(folder: Path) -> updating.Updated:
     """Bring every lesson in a folder up to date, with the learner's work in it."""
     if not lessons_in(folder):
         raise InputError(f"There are no lessons in {folder}. Name the folder that holds yours.")
-    copy_diagrams(folder)
-    updated = updating.Updated()
+    updated = updating.Updated(added=_complete(folder).added)
     for path, worked in updating.outdated(folder).items():
         updating.update(path, worked)
         updated.names.append(path.name)
     return updated
+
+
+def _complete(folder: Path) -> Written:
+    """A folder of slides or handouts gets no more lessons: their hints would show the solutions."""
+    editions = {worked.about["edition"] for worked in lessons_in(folder).values()}
+    is_learners = "learner" in editions or not editions
+    wanted = [path for path in lessons() if is_learners or (folder / path.name).exists()]
+    written = write_missing(((path.name, path.read_bytes()) for path in wanted), folder)
+    copy_diagrams(folder)
+    return written
 
 
 def last_worked_on(folder: Path) -> str:
@@ -99,9 +114,3 @@ def last_worked_on(folder: Path) -> str:
     }
     begun = [name for name, time in times.items() if any(time)]
     return max(begun, key=times.__getitem__, default=lessons()[0].name)
-
-
-def _write(path: Path, content: bytes) -> None:
-    make_folder(path.parent)
-    with replacing(path) as draft:
-        draft.write_bytes(content)

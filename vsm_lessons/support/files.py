@@ -94,11 +94,15 @@ def set_aside(path: Path, folder: Path | None = None) -> Path:
     """Move a file to `folder`, or to `earlier` beside it, under a name that is free there."""
     folder = folder or path.with_name(EARLIER)
     make_folder(folder, f"It is needed to keep the earlier {path.name}.")
-    stem, dot, suffixes = path.name.partition(".")
-    names = (f"{stem}-{turn}{dot}{suffixes}" if turn > 1 else path.name for turn in count(1))
-    free = next(folder / name for name in names if not os.path.lexists(folder / name))
+    free = next(folder / name for name in numbered(path) if not os.path.lexists(folder / name))
     with _naming(path, "Close it, if it is open in a program."):
         return path.rename(free)
+
+
+def numbered(path: Path) -> Iterator[str]:
+    """Names for a file's versions: a.txt.gz, a-2.txt.gz, and so on."""
+    stem, dot, suffixes = path.name.partition(".")
+    return (f"{stem}-{turn}{dot}{suffixes}" if turn > 1 else path.name for turn in count(1))
 
 
 def make_folder(folder: Path, cure: str = "Choose a folder that is yours.") -> None:

@@ -8,10 +8,10 @@ from plotly.offline import get_plotlyjs
 from vsm_lessons.course import editions
 from vsm_lessons.course.site import pages
 from vsm_lessons.course.site.running import run
-from vsm_lessons.course.site.writing import Folder
 from vsm_lessons.course.sources import sources
 from vsm_lessons.course.workspace import DIAGRAMS
 from vsm_lessons.errors import InputError
+from vsm_lessons.support.exported import Exported
 from vsm_lessons.support.files import EARLIER, make_folder
 
 
@@ -27,7 +27,7 @@ def export(
     was edited since then is moved to the folder `earlier`.
     """
     lessons = editions.chosen(numbers)
-    site, index = Folder(folder), folder / "index.html"
+    site, index = Exported(folder, f"{pages.ASSETS}/exported.json"), folder / "index.html"
     wanted = [index, *(folder / pages.name(lesson) for lesson in lessons)]
     for path in wanted:
         if path.exists() and not (path.is_file() and pages.GENERATOR.encode() in path.read_bytes()):
