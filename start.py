@@ -1,7 +1,8 @@
 """Set the course up, if that is not yet done, and open it.
 
 python start.py [FOLDER] [OPTIONS]   open the course; the arguments go on to `vsm lab`
-python start.py test [OPTIONS]       run the tests; the arguments go on to pytest
+python start.py test [OPTIONS]       run the tests on every core; --all adds the slow ones, and
+                                     other arguments go on to pytest
 """
 
 import hashlib
@@ -104,6 +105,12 @@ def hand_over(*arguments: str) -> None:
     sys.exit(subprocess.call(command))
 
 
+def pytest_options(arguments: list[str]) -> list[str]:
+    """Ours come first, so that the user's own -n or -m wins."""
+    chosen = [] if "--all" in arguments else ["-m", "not slow"]
+    return ["-n", "auto", "--dist", "worksteal", *chosen, *(a for a in arguments if a != "--all")]
+
+
 def main() -> None:
     if sys.version_info < (3, 11):  # noqa: UP036 (this file is run by whatever Python is there)
         sys.exit(f"The course needs Python 3.11 or newer, and this is {sys.version.split()[0]}.")
@@ -113,8 +120,9 @@ def main() -> None:
         install("requirements-dev.txt")
         if os.environ.get("VSM_DATA"):
             os.environ["VSM_DATA"] = str(Path(os.environ["VSM_DATA"]).expanduser().resolve())
+        os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # each worker has a core
         os.chdir(ROOT)
-        hand_over("-m", "pytest", *sys.argv[2:])
+        hand_over("-m", "pytest", *pytest_options(sys.argv[2:]))
     else:
         hand_over("-m", "vsm_lessons", "lab", *sys.argv[1:])
 

@@ -1,6 +1,7 @@
 import os
 from pathlib import Path
 
+import joblib
 import pytest
 from hypothesis import HealthCheck, settings
 
@@ -25,6 +26,11 @@ def pytest_configure(config):
     config.addinivalue_line("markers", "needs(*names): uses these larger data sets or models")
     config.addinivalue_line("markers", "pytorch: runs only where PyTorch has been added by hand")
     config.addinivalue_line("markers", "slow: takes more than a few seconds")
+
+
+@pytest.hookimpl(optionalhook=True)
+def pytest_xdist_auto_num_workers():
+    return joblib.cpu_count()  # within a container's quota
 
 
 def pytest_runtest_setup(item):

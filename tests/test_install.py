@@ -6,6 +6,7 @@ import subprocess
 import sys
 import tomllib
 import zipfile
+from importlib.metadata import distributions
 from pathlib import Path
 from urllib.error import HTTPError
 from urllib.parse import urlsplit
@@ -67,6 +68,11 @@ def test_the_wheel_serves_the_course_on_loopback_behind_a_token(tmp_path, monkey
     subprocess.run(build, cwd=ROOT, check=True, capture_output=True)
     with zipfile.ZipFile(next(tmp_path.glob("*.whl"))) as wheel:
         wheel.extractall(tmp_path / "site")
+    (installed,) = distributions(path=[str(tmp_path / "site")])
+    assert f"\nversion: {installed.version}\n" in (ROOT / "CITATION.cff").read_text("utf-8")
+    assert f"\n## {installed.version}\n" in (ROOT / "CHANGELOG.md").read_text("utf-8")
+    assert "CC-BY-4.0" in installed.metadata["License-Expression"]
+    assert "Hill, Reichart and Korhonen" in installed.read_text("licenses/data/README.md")
     monkeypatch.chdir(tmp_path)
     monkeypatch.setenv("PYTHONPATH", str(tmp_path / "site"))
 

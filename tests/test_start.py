@@ -92,3 +92,9 @@ def test_it_opens_the_course(tmp_path):
         pytest.skip("this would install .venv: run the tests with `python start.py test`")
     with harness.serve(tmp_path / "course", [sys.executable, start.__file__]):
         assert (tmp_path / "course" / "00_start_here.ipynb").is_file()
+
+
+def test_the_slow_tests_run_only_when_asked_for_and_ci_asks():
+    assert start.pytest_options(["-n", "0"])[-4:] == ["-m", "not slow", "-n", "0"]
+    assert start.pytest_options(["--all", "-q"]) == ["-n", "auto", "--dist", "worksteal", "-q"]
+    assert "start.py test --all" in (start.ROOT / ".ci" / "run").read_text(encoding="utf-8")

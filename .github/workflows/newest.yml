@@ -25,4 +25,4 @@ jobs:
       # Not through start.py, which installs the pins.
       - run: python -m pip install --upgrade --upgrade-strategy eager --editable ".[test,dev]"
       - run: python -m pip freeze
-      - run: python -m pytest -q -n 2
+      - run: python -m pytest -q -n auto

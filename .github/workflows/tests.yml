@@ -25,8 +25,6 @@ jobs:
           - { os: ubuntu-latest, python: "3.14" }
     runs-on: ${{ matrix.os }}
     timeout-minutes: 45
-    env:
-      OPENBLAS_NUM_THREADS: "1" # the two test workers have a core each
     steps:
       - uses: actions/checkout@v5
         with:
@@ -36,4 +34,4 @@ jobs:
           python-version: ${{ matrix.python }}
           cache: pip
           cache-dependency-path: requirements*.txt
-      - run: python start.py test -q -n 2
+      - run: python start.py test --all -q
