@@ -26,6 +26,24 @@ from vsm_lessons.course.lesson import Lesson
 
 lesson = Lesson("07")
 
+# %% [markdown] tags=["slide"]
+r"""
+## A network turns a context into probabilities
+
+![](diagrams/07_network.svg)
+
+We will follow it from left to right.
+"""
+
+# %% [markdown] tags=["slide"]
+r"""
+## Each word is a row of a table
+
+![](diagrams/07_lookup.svg)
+
+The row is the word's **embedding**. Look up the rows, and join them.
+"""
+
 # %% [markdown]
 r"""
 ## 1. From words to numbers
@@ -57,6 +75,15 @@ C = np.array([[ 1.0,  0.0],   # for
 x = C[[0, 2]].ravel()  # "for five"
 x
 
+# %% [markdown] tags=["slide"]
+r"""
+## A hidden unit reacts to a pattern
+
+![](diagrams/07_unit.svg)
+
+This one says: "yes, this looks like *for* and a number".
+"""
+
 # %% [markdown]
 r"""
 In lesson 04 we added vectors, and lost their order. Joining (*concatenation*) keeps it: *five for* gives a different
@@ -76,6 +103,15 @@ The weight 0.5 reacts to *for* as the first word, and the weight 1 to a number a
 sums = np.linspace(-4, 4, 81)  # 81 evenly spaced numbers
 plots.lines(pd.Series(np.tanh(sums), sums), x="z", y="tanh(z)").update_layout(height=240)
 
+# %% [markdown] tags=["slide"]
+r"""
+## Exercise 1: a layer is many units at once
+
+Look up the context's rows, join them into $\mathbf{x}$, and return
+
+$$\mathbf{a} = \tanh(\mathbf{d} + H\,\mathbf{x})$$
+"""
+
 # %% [markdown]
 r"""
 The curve is **non-linear**: it is not a straight line. Without it, each word would add a fixed amount to the result, whatever stood beside it.
@@ -91,7 +127,7 @@ $$\mathbf{z} = \mathbf{d} + H\,\mathbf{x} \qquad\qquad \mathbf{a} = \tanh(\mathb
 and return $\mathbf{a}$.
 """
 
-# %% tags=["exercise"]
+# %% tags=["exercise", "shown"]
 def hidden_layer(context, C, H, d):
     # BEGIN SOLUTION
     joined = C[context].ravel()
@@ -100,6 +136,15 @@ def hidden_layer(context, C, H, d):
 
 
 lesson.check("hidden_layer", hidden_layer)
+
+# %% [markdown] tags=["slide"]
+r"""
+## Softmax turns scores into probabilities
+
+![](diagrams/07_softmax.svg)
+
+$$\mathbf{y} = \mathbf{b} + U\,\mathbf{a} \qquad\qquad p_i = \frac{\exp(y_i)}{\sum_w \exp(y_w)}$$
+"""
 
 # %% [markdown]
 r"""
@@ -147,8 +192,22 @@ $$p_i = \frac{\exp(y_i)}{\sum_w \exp(y_w)}$$
 No word ever gets exactly 0, so this model needs no smoothing.
 """
 
-# %%
+# %% [markdown] tags=["slide"]
+r"""
+## What if every logit grows?
+"""
+
+# %% tags=["shown"]
 lesson.ask("shift")
+
+# %% [markdown] tags=["slide"]
+r"""
+## Exercise 2: write softmax
+
+$$p_i = \frac{\exp(y_i)}{\sum_w \exp(y_w)}$$
+
+It must work for a logit of 1,000.
+"""
 
 # %% [markdown]
 r"""
@@ -156,7 +215,7 @@ r"""
 large for the computer. The question above suggests how.
 """
 
-# %% tags=["exercise"]
+# %% tags=["exercise", "shown"]
 def softmax(scores):
     # BEGIN SOLUTION
     positive = np.exp(scores - scores.max())
@@ -166,13 +225,20 @@ def softmax(scores):
 
 lesson.check("softmax", softmax)
 
+# %% [markdown] tags=["slide"]
+r"""
+## Similar embeddings give similar predictions
+
+What the network knows about *four*, it knows about *five*. The trigram could not do this.
+"""
+
 # %% [markdown]
 r"""
 That is the whole network. Running it from words to probabilities is the **forward pass**. Each row
 below is the distribution of the next word, after one context.
 """
 
-# %%
+# %% tags=["shown"]
 from scipy import special  # which has a softmax too
 
 
@@ -194,6 +260,24 @@ The first two rows are nearly the same, because the embeddings of *four* and *fi
 about one, it knows about the other. This is exactly what the trigram lacked.
 
 But we chose those embeddings by hand. A real network has a million parameters, and must learn them.
+"""
+
+# %% [markdown] tags=["slide"]
+r"""
+## The loss says how wrong the network is
+
+![](diagrams/07_forward.svg)
+
+To **train** is to make the loss small.
+"""
+
+# %% [markdown] tags=["slide"]
+r"""
+## To go down, step against the derivative
+
+![](diagrams/07_descent.svg)
+
+$$\theta \leftarrow \theta - \text{rate} \times \text{derivative}$$
 """
 
 # %% [markdown]
@@ -236,6 +320,11 @@ def descend(theta, rate, steps):
 
 lesson.check("descend", descend)
 
+# %% [markdown] tags=["slide"]
+r"""
+## Is a larger rate always faster?
+"""
+
 # %% [markdown]
 r"""
 ### Explore: downhill
@@ -245,7 +334,7 @@ r"""
 - Raise it to the maximum. The loss now *grows* at every step: training has **diverged**.
 """
 
-# %%
+# %% tags=["shown"]
 from vsm_lessons.explorers import downhill
 
 downhill.valley(lesson.yours("descend"))
@@ -265,6 +354,11 @@ zigzag_rate = 0.8  # SOLUTION
 
 lesson.check("zigzag_rate", zigzag_rate)
 
+# %% [markdown] tags=["slide"]
+r"""
+## Every parameter has its own derivative
+"""
+
 # %% [markdown]
 r"""
 ## 4. Backpropagation
@@ -273,10 +367,17 @@ In a network, each parameter has its own derivative: how the loss changes if we 
 derivatives together are the **gradient**. Every parameter steps against its own derivative.
 """
 
-# %%
+# %% tags=["shown"]
 lesson.ask("which_rows")
 
-# %%
+# %% [markdown] tags=["slide"]
+r"""
+## Nudge each parameter, and watch the loss
+
+Only the context's rows matter. But this needs a forward pass for every parameter: far too slow.
+"""
+
+# %% tags=["shown"]
 def loss(C):
     return -np.log(forward([0, 2], C)[3])  # the surprisal of "months" after "for five"
 
@@ -288,6 +389,24 @@ for row in range(4):
         nudged[row, column] += 0.000001
         by_nudging[row, column] = (loss(nudged) - loss(C)) / 0.000001
 pd.DataFrame(by_nudging, words, ["derivative for feature 0", "derivative for feature 1"])
+
+# %% [markdown] tags=["slide"]
+r"""
+## Along a chain, derivatives multiply
+
+![](diagrams/07_chain.svg)
+
+So we start at the loss, and work backwards.
+"""
+
+# %% [markdown] tags=["slide"]
+r"""
+## The first step back: prediction minus truth
+
+![](diagrams/07_logit_gradient.svg)
+
+Stepping against `dy` raises the logit of the word that came.
+"""
 
 # %% [markdown]
 r"""
@@ -326,6 +445,22 @@ def output_slopes(p, answer, a):
 
 
 lesson.check("output_slopes", output_slopes)
+
+# %% [markdown] tags=["slide"]
+r"""
+## Multiply along each path, and add the paths
+
+![](diagrams/07_paths.svg)
+"""
+
+# %% [markdown] tags=["slide"]
+r"""
+## One backward pass gives the whole gradient
+
+![](diagrams/07_backward.svg)
+
+This is **backpropagation**.
+"""
 
 # %% [markdown]
 r"""
@@ -377,6 +512,11 @@ for values, slopes in [(H, np.outer(dz, x)), (U, np.outer(dy, a)), (b, dy), (d, 
         assert abs((loss(C) - before) / 1e-6 - slopes[place]) < 1e-5
         values[place] = kept
 
+# %% [markdown] tags=["slide"]
+r"""
+## One step of training: what comes next?
+"""
+
 # %% [markdown]
 r"""
 ### Explore: one step of training
@@ -386,7 +526,7 @@ r"""
 - Move between the last two steps. Which rows of $C$ change, and in which direction?
 """
 
-# %%
+# %% tags=["shown"]
 from vsm_lessons.diagrams.lesson07 import pass_steps
 from vsm_lessons.explorers.stepper import stepper
 
@@ -400,6 +540,15 @@ assert all(np.allclose(drawn[name], value) for name, value in {"C": C, "x": x, "
 assert drawn["z"].round(2).tolist() == [1, -0.8, 0.5] and a.round(2).tolist() == [0.76, -0.66, 0.46] and (y[3].round(2), loss(C).round(2)) == (1.52, 0.37)
 assert "column of U" in pass_steps()[8][1] and "column of H" in pass_steps()[10][1]
 
+# %% [markdown] tags=["slide"]
+r"""
+## So far: forward, backward, update
+
+![](diagrams/07_network.svg)
+
+Now we repeat these three steps on real text.
+"""
+
 # %% [markdown]
 r"""
 ## Second sitting
@@ -408,6 +557,19 @@ So far: the forward pass turns a context into probabilities, and the loss is the
 gradient, and each parameter steps against it. Now we repeat this on real text.
 
 After a break, click here and choose **Run → Run All Above Selected Cell**.
+"""
+
+# %% [markdown] tags=["slide"]
+r"""
+## Stochastic gradient descent: one example at a time
+
+| for each example | compute |
+|---|---|
+| **1. forward** | $\mathbf{a} = \tanh(\mathbf{d} + H\,\mathbf{x}) \qquad \mathbf{p} = \text{softmax}(\mathbf{b} + U\,\mathbf{a})$ |
+| **2. backward** | `dy`, then `dz`, then `dx` |
+| **3. update** | $\theta \leftarrow \theta - \text{rate} \times \text{derivative}$ |
+
+Exercise 6 is this loop. Why must the update come last?
 """
 
 # %% [markdown]
@@ -454,6 +616,15 @@ def train(examples, C, H, d, U, b, rate):
 
 lesson.check("train", train)
 
+# %% [markdown] tags=["slide"]
+r"""
+## The real network is the same formula
+
+![](diagrams/07_real_network.svg)
+
+It has 1,085,734 parameters. The weights start as small random numbers.
+"""
+
 # %% [markdown]
 r"""
 ### The full size
@@ -471,8 +642,18 @@ Two later inventions make training take only seconds. The logits are most of the
 And each parameter's rate is scaled to the usual size of its derivatives, a method called RMSProp.
 """
 
-# %%
+# %% [markdown] tags=["slide"]
+r"""
+## What will the embeddings learn?
+"""
+
+# %% tags=["shown"]
 lesson.ask("neighbours")
+
+# %% [markdown] tags=["slide"]
+r"""
+## Watch the network learn
+"""
 
 # %% [markdown]
 r"""
@@ -488,7 +669,7 @@ only for you: the network is never told a word's group.
 - Afterwards, drag **Replay** to see it again. Which stopped changing first, the map or the loss?
 """
 
-# %%
+# %% tags=["shown"]
 from vsm_lessons.datasets.streams import speech_splits
 from vsm_lessons.explorers.training_room import TrainingRoom
 from vsm_lessons.nplm import Recipe
@@ -498,6 +679,18 @@ text = speech_splits()
 trigram = InterpolatedTrigram(text)
 room = TrainingRoom(text, Recipe(epochs=2, batch=512, rate=0.015), trigram)
 room
+
+# %% [markdown] tags=["slide"]
+r"""
+## The network beats the trigram
+
+| model | perplexity on new speeches |
+|---|---|
+| trigram | 125 |
+| **network** | **about 105** |
+
+Trust a gap only if it is wider than the gap between two **seeds** of one model.
+"""
 
 # %% [markdown]
 r"""
@@ -543,6 +736,13 @@ random choices, and another seed gives a slightly different network. So a gap be
 than the gap between two seeds of one model.
 """
 
+# %% [markdown] tags=["slide"]
+r"""
+## The other numbers have helped *five*
+
+The probability of *months*, after *for three*, *for four* and so on. The training speeches never say *five months*.
+"""
+
 # %% [markdown]
 r"""
 ## 6. What has it learnt?
@@ -551,7 +751,7 @@ First, the phrase on which the trigram failed. The training speeches never say *
 probability that each model gives to *months*, after *for three*, *for four* and so on.
 """
 
-# %%
+# %% tags=["shown"]
 from vsm_lessons.explorers import network as explorers
 
 months = explorers.after_numbers(models, "months")
@@ -569,10 +769,22 @@ other numbers has helped *five*. There is a cost: *six months* really is a commo
 half of what the trigram does.
 """
 
-# %%
+# %% [markdown] tags=["slide"]
+r"""
+## Where does the network win?
+"""
+
+# %% tags=["shown"]
 lesson.ask("where_it_wins")
 
-# %%
+# %% [markdown] tags=["slide"]
+r"""
+## The trigram remembers, and the network generalises
+
+Lower perplexity is better. An equal mixture beats both, with about 95.
+"""
+
+# %% tags=["shown"]
 novelty = explorers.by_novelty(given, trigram, text.test)
 novelty
 
@@ -594,6 +806,11 @@ print(f"mixture: perplexity {perplexity(mixture):.1f}")
 # %% tags=["claim"]
 assert 93.5 < perplexity(mixture) < 97
 
+# %% [markdown] tags=["slide"]
+r"""
+## Two models make different mistakes
+"""
+
 # %% [markdown]
 r"""
 About **95**. Adding the worse model has improved the better one.
@@ -607,7 +824,7 @@ About **95**. Adding the worse model has improved the better one.
   so it sees further than the trigram, but it still has a limit. Lesson 11, "Attention: words in context", shows how to read far more.
 """
 
-# %%
+# %% tags=["shown"]
 explorers.side_by_side(trigram, network, "the rest of the")
 
 # %% tags=["claim"]
@@ -617,6 +834,11 @@ for opening, ending in [("weapons of mass", "destruction"), ("the soviet", "unio
     assert trigram.next_words(opening)[ending] > network.next_words(opening)[ending]
 assert network.next_words("to fight crime we need more").equals(network.next_words("to help crime we need more"))
 
+# %% [markdown] tags=["slide"]
+r"""
+## Could the bookshop use the embeddings?
+"""
+
 # %% [markdown]
 r"""
 ## 7. The embeddings
@@ -624,10 +846,17 @@ r"""
 We asked only for predictions. But the table $C$ is a set of word vectors, like those of lessons 03 and 05. Could the bookshop use them?
 """
 
-# %%
+# %% tags=["shown"]
 lesson.ask("truck")
 
-# %%
+# %% [markdown] tags=["slide"]
+r"""
+## Common words get good vectors, and rare words do not
+
+*Truck* occurs only 4 times. *Lorry* is not even in the vocabulary.
+"""
+
+# %% tags=["shown"]
 vectors = network.vectors()
 for word in ["must", "three", "january", "oil", "good", "truck"]:
     print(f"{word:>8}:", *vectors.neighbours(word, 6).index)
@@ -919,6 +1148,17 @@ r"""
 EM gives the network about three quarters of the weight, and the three scores are close. On Brown, where
 the trigram is further behind, the recorded scores are 258, 247 and 246. Learning the weights helps there, and letting
 them depend on the context adds very little.
+"""
+
+# %% [markdown] tags=["slide"]
+r"""
+## Key points
+
+- **Forward:** embeddings, a hidden layer, softmax.
+- **Backward:** one pass gives the whole gradient.
+- **Update:** step against the gradient.
+- Words that need the same predictions get similar embeddings.
+- Rare words get poor embeddings: we need more text.
 """
 
 # %% [markdown]
