@@ -26,6 +26,11 @@ from vsm_lessons.matrix import count_terms
 
 lesson = Lesson("02")
 
+# %% [markdown] tags=["slide"]
+r"""
+## With two terms, a document is an arrow
+"""
+
 # %% [markdown]
 r"""
 ## 1. Three ways to compare two vectors
@@ -35,13 +40,27 @@ Start with only two terms, so that we can draw the vectors. Here are the counts 
 covers a part of the manual's.
 """
 
-# %%
+# %% tags=["shown"]
 toy = pd.DataFrame({"engine": [3, 12, 1], "sail": [1, 4, 3]}, index=["leaflet", "manual", "poem"])
 leaflet, manual, poem = toy.to_numpy()
 plots.arrows(toy.add_prefix("count of "))
 
-# %%
+# %% [markdown] tags=["slide"]
+r"""
+## Predict: which document is nearest?
+
+The leaflet is $(3, 1)$, the manual $(12, 4)$, and the poem $(1, 3)$.
+"""
+
+# %% tags=["shown"]
 lesson.ask("distance")
+
+# %% [markdown] tags=["slide"]
+r"""
+## There are three ways to compare two vectors
+
+![](diagrams/02_measures.svg)
+"""
 
 # %% [markdown]
 r"""
@@ -59,7 +78,14 @@ Take two vectors $\mathbf{a}$ and $\mathbf{b}$, with entries $a_1, a_2, \dots$ a
 $$\cos(\mathbf{a}, \mathbf{b}) = \frac{\mathbf{a} \cdot \mathbf{b}}{\lVert \mathbf{a} \rVert \, \lVert \mathbf{b} \rVert}$$
 """
 
-# %%
+# %% [markdown] tags=["slide"]
+r"""
+## Only the cosine ignores length
+
+By distance, the leaflet is nearest to the poem. By the dot product, it is more like the manual than like itself!
+"""
+
+# %% tags=["shown"]
 pd.DataFrame(
     {
         "distance": similarity.euclidean(toy, leaflet),
@@ -75,6 +101,18 @@ assert similarity.dot(leaflet, manual) > similarity.dot(leaflet, leaflet)
 assert np.allclose(similarity.cosine(toy, leaflet), [1, 1, 0.6])
 assert round(similarity.cosine(leaflet, [0, 1]), 3) == 0.316
 
+# %% [markdown] tags=["slide"]
+r"""
+## The cosine depends only on the angle
+
+$$\cos(\mathbf{a}, \mathbf{b}) = \frac{\mathbf{a} \cdot \mathbf{b}}{\lVert \mathbf{a} \rVert \, \lVert \mathbf{b} \rVert}$$
+
+| two documents | angle | cosine |
+|---|---|---|
+| have the same terms, in the same proportions | none | 1 |
+| share no term: they are **orthogonal** | a right angle | 0 |
+"""
+
 # %% [markdown]
 r"""
 A small distance means similar, and so does a large dot product. But both depend on a document's length.
@@ -89,7 +127,14 @@ nothing to divide by, so *the cosine is just the dot product*. That is why lesso
 return 0 if either norm is 0.
 """
 
-# %% tags=["exercise"]
+# %% [markdown] tags=["slide"]
+r"""
+## Exercise 1: write the cosine
+
+Return 0 if either norm is 0.
+"""
+
+# %% tags=["exercise", "shown"]
 def cosine(a, b):
     # BEGIN SOLUTION
     lengths = np.sqrt((a**2).sum()) * np.sqrt((b**2).sum())
@@ -100,6 +145,11 @@ def cosine(a, b):
 
 
 lesson.check("cosine", cosine)
+
+# %% [markdown] tags=["slide"]
+r"""
+## Double the counts: what does not change?
+"""
 
 # %% [markdown]
 r"""
@@ -112,7 +162,7 @@ Make a document by choosing its counts of *engine* and *sail*.
   can you not make the two vectors orthogonal?
 """
 
-# %%
+# %% tags=["shown"]
 explorers.plane(toy.loc[["leaflet"]], cosine=lesson.yours("cosine"))
 
 # %% [markdown]
@@ -149,6 +199,15 @@ print(f"Dice    {similarity.dice(first, second):.3f}")
 
 # %% tags=["claim"]
 assert np.allclose([similarity.jaccard(first, second), similarity.dice(first, second)], [2 / 5, 4 / 7])
+
+# %% [markdown] tags=["slide"]
+r"""
+## One matrix product compares all the documents
+
+![](diagrams/02_document_products.svg)
+
+Normalise each **row** first, and the same product gives all the cosines.
+"""
 
 # %% [markdown]
 r"""
@@ -187,13 +246,23 @@ print("The same in scikit-learn:", np.allclose(unit @ unit.T, cosine_similarity(
 # %% tags=["claim"]
 assert np.allclose(unit @ unit.T, cosine_similarity(D))
 
+# %% [markdown] tags=["slide"]
+r"""
+## Predict: what divides 237 speeches?
+"""
+
 # %% [markdown]
 r"""
 Now take the 237 speeches. We use TF-IDF with the sublinear tf, so that no single word decides.
 """
 
-# %%
+# %% tags=["shown"]
 lesson.ask("groups")
+
+# %% [markdown] tags=["slide"]
+r"""
+## What do the speeches in a bright block share?
+"""
 
 # %% [markdown]
 r"""
@@ -211,10 +280,19 @@ The bars show the speeches that are most like the one that you choose.
   *high* on the first map: judge a cosine only against others from the same matrix.
 """
 
-# %%
+# %% tags=["shown"]
 speeches = datasets.speeches()
 counts = count_terms(speeches["text"])
 explorers.similarity_map(counts)
+
+# %% [markdown] tags=["slide"]
+r"""
+## With no dates, the clusters divide by time
+
+1. Start with every speech alone.
+2. Merge the two groups that are most similar.
+3. Repeat until two **clusters** are left.
+"""
 
 # %% [markdown]
 r"""
@@ -222,7 +300,7 @@ Similarities are enough to form groups, or **clusters**. Start with every speech
 alone, and repeatedly merge the two groups that are most similar on average. Stop when two are left.
 """
 
-# %%
+# %% tags=["shown"]
 weights = weighting.tfidf(counts, tf=weighting.sublinear)
 cosines = similarity.compare_documents(weights)
 group = similarity.clusters(cosines, 2)
@@ -253,6 +331,13 @@ The exact year is not certain. The map has another sharp edge at 1913: for over 
 was sent in writing. A study by other methods put the main break at 1917.
 """
 
+# %% [markdown] tags=["slide"]
+r"""
+## Predict: a column is a vector too
+
+The term *engine* is $(3, 12, 1)$.
+"""
+
 # %% [markdown]
 r"""
 ## 3. Every term against every other
@@ -264,8 +349,15 @@ Each entry of a vector is a **dimension**, like one axis of a drawing. Vectors w
 **space**. So one matrix holds two spaces: one for its rows, and one for its columns.
 """
 
-# %%
+# %% tags=["shown"]
 lesson.ask("bounded")
+
+# %% [markdown] tags=["slide"]
+r"""
+## Put the transpose first to compare terms
+
+![](diagrams/02_term_products.svg)
+"""
 
 # %% [markdown]
 r"""
@@ -279,6 +371,18 @@ D.T @ D
 
 # %% tags=["claim"]
 assert (D.T @ D).loc["engine", "sail"] == 54
+
+# %% [markdown] tags=["slide"]
+r"""
+## One matrix holds two spaces
+
+| the vectors are | a dimension is a | all dot products | for cosines, normalise |
+|---|---|---|---|
+| documents | term | $D\,D^\top$ | rows |
+| terms | document | $D^\top D$ | columns |
+
+A row and a column have no cosine.
+"""
 
 # %% [markdown]
 r"""
@@ -296,7 +400,14 @@ documents' space keeps its size as the corpus grows.
 matrix of cosines between its terms. You may assume that no column is all zeros.
 """
 
-# %% tags=["exercise"]
+# %% [markdown] tags=["slide"]
+r"""
+## Exercise 3: the cosines between all terms
+
+`D` has a row for each document. Return a $V \times V$ matrix.
+"""
+
+# %% tags=["exercise", "shown"]
 def term_cosines(D):
     # BEGIN SOLUTION
     unit_columns = D / np.sqrt((D**2).sum(axis=0))
@@ -306,12 +417,17 @@ def term_cosines(D):
 
 lesson.check("term_cosines", term_cosines)
 
+# %% [markdown] tags=["slide"]
+r"""
+## Terms of one subject are in the same speeches
+"""
+
 # %% [markdown]
 r"""
 Here is that matrix for nine terms of the speeches, with their clusters.
 """
 
-# %%
+# %% tags=["shown"]
 terms = ["army", "navy", "troops", "gold", "silver", "currency", "schools", "teachers", "students"]
 between_terms = similarity.compare_terms(counts.take(terms=terms))
 for number, members in between_terms.groupby(similarity.clusters(between_terms, 3)):
@@ -328,6 +444,15 @@ r"""
 The three subjects separate well. But *navy* and *currency* also score about 0.5, only
 because the same long speeches mention both. To be in the same speech is only a weak link between two words.
 Lesson 03 counts words that stand close together.
+"""
+
+# %% [markdown] tags=["slide"]
+r"""
+## A query is a very short document
+
+![](diagrams/02_scores.svg)
+
+Compute $D\,\mathbf{q}$, and sort. That is a search engine.
 """
 
 # %% [markdown]
@@ -360,6 +485,13 @@ print("Leaflet, manual and poem, at norm 1:")
 print(unit.round(3))
 print("Their scores:", (unit @ q).round(3))
 
+# %% [markdown] tags=["slide"]
+r"""
+## Exercise 4: rank the documents
+
+Return the row numbers of the scores above 0, best first.
+"""
+
 # %% [markdown]
 r"""
 **Exercise 4.** Write `rank`. `D` and `q` are already weighted and normalised. Return the *row
@@ -367,7 +499,7 @@ numbers* of the **hits**, the documents whose score is above 0, best first. `np.
 positions from the smallest entry up: `np.argsort([0.5, 0.9, 0.1])` is `[2, 0, 1]`.
 """
 
-# %% tags=["exercise"]
+# %% tags=["exercise", "shown"]
 def rank(D, q):
     # BEGIN SOLUTION
     scores = D @ q
@@ -378,18 +510,32 @@ def rank(D, q):
 
 lesson.check("rank", rank)
 
+# %% [markdown] tags=["slide"]
+r"""
+## The bookshop answers *village murder mystery*
+"""
+
 # %% [markdown]
 r"""
 The course's `TfidfSearch` does this. Its terms are stems, with no stop words. It uses the sublinear tf, and
 lesson 01's smoothed idf, which is never 0. In the bookshop, each document is a title and a blurb.
 """
 
-# %%
+# %% tags=["shown"]
 from vsm_lessons.retrieval import BM25Search, KeywordSearch, TfidfSearch
 
 shop = datasets.bookshop()
 engine = TfidfSearch(shop.documents)
 engine.search("village murder mystery", top=4)
+
+# %% [markdown] tags=["slide"]
+r"""
+## An inverted index reads only the query's terms
+
+![](diagrams/02_postings.svg)
+
+The scores are the same, for far less work.
+"""
 
 # %% [markdown]
 r"""
@@ -446,6 +592,13 @@ r"""
 We get the same scores from a few hundred cells instead of ten million.
 """
 
+# %% [markdown] tags=["slide"]
+r"""
+## Predict: does it help to repeat a word?
+
+In **BM25**, the tf part is $\mathrm{tf} \,/\, (\mathrm{tf} + 1.5)$.
+"""
+
 # %% [markdown]
 r"""
 ### BM25
@@ -459,8 +612,15 @@ $$\frac{\mathrm{tf}}{\mathrm{tf} + k_1}$$
 where $k_1$ is a setting. We use 1.5, so one mention gives $1 / 2.5 = 0.4$.
 """
 
-# %%
+# %% tags=["shown"]
 lesson.ask("saturation")
+
+# %% [markdown] tags=["slide"]
+r"""
+## In BM25, repeats soon stop counting
+
+A long document needs more mentions: $\mathrm{tf} \,/\, (\mathrm{tf} + k_1 (1 - b + b\,L))$.
+"""
 
 # %% [markdown]
 r"""
@@ -472,13 +632,20 @@ $$\text{tf part} = \frac{\mathrm{tf}}{\mathrm{tf} + k_1\,(1 - b + b\,L)}$$
 - $b$ sets how much length matters, from 0 (not at all) to 1. We use 0.75.
 """
 
-# %%
+# %% tags=["shown"]
 tf = np.arange(0, 31)
 curves = {
     f"{name} (L = {L})": weighting.saturate(tf, L, k1=1.5, b=0.75)
     for name, L in [("short", 0.3), ("average", 1), ("long", 4)]
 }
 plots.lines(pd.DataFrame(curves), x="tf: count of the term in the document", y="BM25's tf part")
+
+# %% [markdown] tags=["slide"]
+r"""
+## A BM25 score is a sum over the query's terms
+
+![](diagrams/02_bm25.svg)
+"""
 
 # %% [markdown]
 r"""
@@ -499,6 +666,11 @@ from vsm_lessons.diagrams import lesson02 as drawn
 
 assert drawn.TOY.equals(toy) and BM25Search(drawn.SHELF).scores(" ".join(drawn.QUERY))[2].round(2) == 0.55
 
+# %% [markdown] tags=["slide"]
+r"""
+## Now try *beginner truck maintenance*
+"""
+
 # %% [markdown]
 r"""
 ### Explore: the search box
@@ -512,13 +684,22 @@ Each score is shown as a sum, with one part for each stem of the query.
 - Misspell a word. Then, in the bookshop, try `beginner truck maintenance`.
 """
 
-# %%
+# %% tags=["shown"]
 collections = {"bookshop": shop.documents, "speeches": paragraphs}
 explorers.search_box(collections, rank=lesson.yours("rank"))
 
 # %% tags=["claim"]
 sizes = [kind(paragraphs).search("gold standard", 6)["text"].str.split().str.len().median() for kind in (TfidfSearch, BM25Search)]
 assert sizes[0] < 15 and sizes[1] > 50
+
+# %% [markdown] tags=["slide"]
+r"""
+## Precision and recall measure a ranking
+
+![](diagrams/02_ranking.svg)
+
+**MAP** is the mean of the average precision over many queries.
+"""
 
 # %% [markdown]
 r"""
@@ -541,7 +722,14 @@ The mean AP over many queries is the mean average precision, **MAP**.
 `relevant` is a set of one or more names.
 """
 
-# %% tags=["exercise"]
+# %% [markdown] tags=["slide"]
+r"""
+## Exercise 6: average precision
+
+`ranking` is a list of names, best first. `relevant` is a set.
+"""
+
+# %% tags=["exercise", "shown"]
 def average_precision(ranking, relevant):
     # BEGIN SOLUTION
     found, total = 0, 0.0
@@ -555,6 +743,13 @@ def average_precision(ranking, relevant):
 
 lesson.check("average_precision", average_precision)
 
+# %% [markdown] tags=["slide"]
+r"""
+## Predict: do the weights help?
+
+A *literal* query shares words with its books. A *paraphrase* shares none.
+"""
+
 # %% [markdown]
 r"""
 The bookshop has 30 queries. Fifteen are *literal*: they share words with their relevant books.
@@ -562,10 +757,17 @@ Fifteen are *paraphrases*: they say the same thing, but only in other words. The
 judgements are model-labelled (made by a language model, not by people), so it is only a teaching example.
 """
 
-# %%
+# %% tags=["shown"]
 lesson.ask("winner")
 
-# %%
+# %% [markdown] tags=["slide"]
+r"""
+## On paraphrases, every engine has a MAP of 0
+
+On literal queries, all three do well. The shop is invented, and its judgements are model-labelled.
+"""
+
+# %% tags=["shown"]
 from vsm_lessons.ranking import average_precisions, map_by_kind
 
 engines = {
@@ -624,6 +826,13 @@ def bm25(documents, queries):
 
 lesson.check("bm25", bm25)
 
+# %% [markdown] tags=["slide"]
+r"""
+## Matching words fails in two ways
+
+![](diagrams/02_failures.svg)
+"""
+
 # %% [markdown]
 r"""
 ## 6. The two failures
@@ -633,7 +842,12 @@ r"""
 **One meaning, many words.** Here are the three books that our customer wanted.
 """
 
-# %%
+# %% [markdown] tags=["slide"]
+r"""
+## Synonyms: we miss all three truck books
+"""
+
+# %% tags=["shown"]
 from textwrap import fill
 
 for book in sorted(shop.relevant["q01"]):
@@ -643,6 +857,11 @@ print("Highest score of any book:", engine.scores("beginner truck maintenance").
 # %% tags=["claim"]
 assert len(shop.relevant["q01"]) == 3 and engine.scores("beginner truck maintenance").max() == 0
 
+# %% [markdown] tags=["slide"]
+r"""
+## Polysemy: *bass fishing* finds music books
+"""
+
 # %% [markdown]
 r"""
 *Lorry*, *novice* and *upkeep* are **synonyms** of *truck*, *beginner* and *maintenance*: they mean the same. This problem is common. Furnas and his
@@ -651,7 +870,7 @@ colleagues asked people to name many kinds of things. Two people chose the same 
 **One word, many meanings.** This is called **polysemy**. A *bass* is a kind of fish. Here is the query of a customer who wants to catch one:
 """
 
-# %%
+# %% tags=["shown"]
 hits = engine.search("bass fishing", top=9)
 hits.join(datasets.catalogue()["subject"])[["score", "subject", "text"]]
 
@@ -664,6 +883,16 @@ r"""
 Four of the nine hits are about music, where a bass is an instrument. The
 first is a cookery book: the right fish, for the wrong purpose. Synonyms lower the recall, and
 polysemy lowers the precision. The next lessons work on synonyms. Polysemy stays until lesson 11, "Attention: words in context".
+"""
+
+# %% [markdown] tags=["slide"]
+r"""
+## Discuss: can better weights find the truck books?
+
+| | beginner | truck | maintenance | novice | lorry | upkeep |
+|---|---|---|---|---|---|---|
+| the query | 1 | 1 | 1 | 0 | 0 | 0 |
+| a book | 0 | 0 | 0 | 1 | 1 | 1 |
 """
 
 # %% [markdown]
@@ -726,6 +955,17 @@ assert np.nanmedian(between_others) < 0.1 and between_others.max().median() > 2 
 r"""
 Real documents are not random, so their nearest neighbours are still clearly nearer. But most pairs are almost
 orthogonal, and a cosine of 0.2 can mean "very similar".
+"""
+
+# %% [markdown] tags=["slide"]
+r"""
+## Key points
+
+- The **cosine** compares directions, and ignores length.
+- $D\,D^\top$ compares documents, and $D^\top D$ compares terms.
+- Search is $D\,\mathbf{q}$. An **inverted index** makes it fast.
+- **MAP** measures a ranking.
+- **Synonyms** score zero. **Polysemy** brings wrong hits.
 """
 
 # %% [markdown]
