@@ -33,7 +33,8 @@ _METADATA = {
 
 def notebook(source: Source, edition: Edition) -> NotebookNode:
     cells = []
-    for place, cell in enumerate(source.cells()):
+    written = source.cells_and_slides() if edition == "slides" else source.cells()
+    for place, cell in enumerate(written):
         tags = cell.metadata.get("tags", [])
         if edition != "solutions" and "claim" in tags:
             continue
