@@ -6,7 +6,6 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 import pandas as pd
-from anywidget import AnyWidget
 from IPython.display import HTML, display
 from markupsafe import Markup
 
@@ -24,11 +23,6 @@ from vsm_lessons.explorers.view import STYLE, note, prepare_page
 Item = TypeVar("Item")
 
 
-class _Screen(AnyWidget):
-    _esm = Path(__file__).with_name("slides.js").read_text(encoding="utf-8")
-    _css = Path(__file__).with_name("slides.css").read_text(encoding="utf-8")
-
-
 class Lesson:
     """Asks one lesson's questions, checks its exercises, and keeps the learner's progress."""
 
@@ -38,7 +32,7 @@ class Lesson:
         self.progress = Progress(Path.cwd())
         self._passed: dict[str, Any] = {}
         self._solutions = self.source.solutions
-        self._screen: _Screen | None = None
+        self._is_deck = False
         pd.set_option("display.precision", 3, "display.max_colwidth", 110)
         pd.set_option("display.html.use_mathjax", False)  # a price in a text is not a formula
         prepare_page()
@@ -51,14 +45,14 @@ class Lesson:
         self._solutions = {}
 
     def fit_slides(self) -> None:
-        """While this notebook is presented, scale each slide to the screen."""
-        self._screen = _Screen()
+        """This notebook is a deck: a question comes without its earlier answer."""
+        self._is_deck = True
 
     def ask(self, name: str) -> None:
         """Show a predict-first question, with any earlier answer, unless this is a deck."""
         question, number = _find(name, self.questions), self.source.number
         box = QuestionBox(question, lambda option: self._record(self.progress.choose, name, option))
-        if self._screen is None and name in self.progress.items(number, "predicted"):
+        if not self._is_deck and name in self.progress.items(number, "predicted"):
             box.recall(self.progress.chosen(number, name, question.options))
         display(box)
 
