@@ -12,6 +12,7 @@ from vsm_lessons.course.grading import gradebook
 from vsm_lessons.course.grading.copies import copied
 from vsm_lessons.course.grading.kernel import Limits
 from vsm_lessons.course.grading.marking import Job, Marking
+from vsm_lessons.course.grading.paper import lesson_paper
 from vsm_lessons.course.grading.plan import plan
 from vsm_lessons.course.grading.submissions import read_notebook
 from vsm_lessons.course.sources import source, sources
@@ -24,7 +25,8 @@ RELEASED = Path(__file__).parents[1] / "released" / "0.1.0" / "course"
 
 def marked(book):
     read = read_notebook(in_memory("a.ipynb", json.dumps(book).encode()))
-    done = Marking(Job(read.lesson, plan(read.lesson, read.cells)), Limits(600)).run()
+    paper = lesson_paper(read.lesson)
+    done = Marking(Job(paper, plan(paper, read.cells)), Limits(600)).run()
     return [result.status for result in done.results.values()], " ".join([*read.notes, *done.notes])
 
 
@@ -61,15 +63,15 @@ def test_an_answer_in_a_cell_that_is_not_code_is_noted_and_marked(kind, prefix):
 @pytest.mark.parametrize("lesson", sources(), ids=lambda lesson: lesson.number)
 def test_an_untouched_notebook_gets_no_note(lesson):
     read = read_notebook(on_disk(NOTEBOOKS / lesson.notebook_name))
-    assert (read.notes, read.lacks, copied(read.lesson, read.cells)) == ((), (), [])
+    assert (read.notes, read.lacks, copied(lesson_paper(read.lesson), read.cells)) == ((), (), [])
 
 
 def test_only_a_long_solution_is_noted_as_copied():
     solutions = source("01").solutions
     pasted = [(1, f"{code}  # mine") for code in solutions.values()]
-    assert {"tfidf", "top_terms"} <= set(copied("01", pasted))
-    assert "bag_of_words" not in copied("01", pasted)
-    assert copied("01", [(1, solutions["tfidf"].replace("lengths", "norms"))]) == []
+    assert {"tfidf", "top_terms"} <= set(copied(lesson_paper("01"), pasted))
+    assert "bag_of_words" not in copied(lesson_paper("01"), pasted)
+    assert copied(lesson_paper("01"), [(1, solutions["tfidf"].replace("lengths", "norms"))]) == []
 
 
 def test_an_old_notebook_lacks_just_what_it_never_had():

@@ -14,6 +14,7 @@ from vsm_lessons.cli import main
 from vsm_lessons.course import editions, packing
 from vsm_lessons.course.grading import gradebook, marking
 from vsm_lessons.course.grading.kernel import Limits
+from vsm_lessons.course.grading.paper import lesson_paper
 from vsm_lessons.course.grading.plan import plan
 from vsm_lessons.course.grading.submissions import read_class
 from vsm_lessons.course.sources import source, sources
@@ -212,12 +213,12 @@ def test_every_lesson_of_both_editions_and_a_bundle(tmp_path):
 def test_no_training_or_explorer_runs_for_the_solutions(tmp_path):
     editions.export("solutions", tmp_path)
     for handed_in in read_class(tmp_path)[0].notebooks:
-        steps = plan(handed_in.lesson, handed_in.cells)
+        steps = plan(lesson_paper(handed_in.lesson), handed_in.cells)
         assert {step.kind for step in steps if not step.own} <= {"import"}, handed_in.name
 
 
 def mark(lesson, *cells, **limits):
-    job = marking.Job(lesson, plan(lesson, tuple(enumerate(cells, 1))))
+    job = marking.Job(lesson_paper(lesson), plan(lesson_paper(lesson), tuple(enumerate(cells, 1))))
     return marking.Marking(job, Limits(AMPLE, **limits)).run()
 
 

@@ -74,6 +74,10 @@ def source(number: str) -> Source:
     return by_number[number]
 
 
+def tags_of(cell: Any) -> list[str]:
+    return cell.metadata.get("tags", [])
+
+
 def solved(code: str) -> str:
     """An exercise with its solution, and without the marks around it."""
     return _LINE.sub(r"\1\2", _BLOCK.sub(r"\2", code))

@@ -4,31 +4,29 @@ import ast
 from collections.abc import Iterable
 from functools import cache
 
+from vsm_lessons.course.grading.paper import Paper
 from vsm_lessons.course.grading.plan import statements
-from vsm_lessons.course.sources import blank, source
+from vsm_lessons.course.sources import blank, solved, tags_of
 
 BEYOND_CHANCE = 40  # nodes of syntax that the learner has to write: some three full lines
 
 
-def copied(lesson: str, cells: Iterable[tuple[int, str]]) -> list[str]:
+def copied(paper: Paper, cells: Iterable[tuple[int, str]]) -> list[str]:
     """The exercises so answered. Comments, docstrings and layout make no difference."""
     written = [step for _, code in cells for step in statements(code) if step.kind == "code"]
     return [
         name
-        for name, solution in _long_solutions(lesson).items()
+        for name, solution in _long_solutions(paper).items()
         if any(name in step.binds and ast.dump(_tree(step.code)) == solution for step in written)
     ]
 
 
 @cache
-def _long_solutions(lesson: str) -> dict[str, str]:
-    given = source(lesson)
-    blanks = "\n".join(
-        blank(cell.source) for cell in given.cells() if "exercise" in cell.metadata.get("tags", [])
-    )
+def _long_solutions(paper: Paper) -> dict[str, str]:
+    code = "\n".join(cell.source for cell in paper.cells if "exercise" in tags_of(cell))
     found = {}
-    for name, code in given.solutions.items():
-        solution, handed_out = _answer(name, code), _answer(name, blanks)
+    for name in paper.exercises:
+        solution, handed_out = _answer(name, solved(code)), _answer(name, blank(code))
         if len(list(ast.walk(solution))) - len(list(ast.walk(handed_out))) >= BEYOND_CHANCE:
             found[name] = ast.dump(solution)
     return found

@@ -12,13 +12,14 @@ from vsm_lessons.course.grading.marking import (
     NOT_IN_EDITION,
     Job,
     Marking,
-    Report,
     Result,
     better,
     mark_all,
 )
 from vsm_lessons.course.grading.marks import Marks, is_marks, read_marks
+from vsm_lessons.course.grading.paper import lesson_paper
 from vsm_lessons.course.grading.plan import plan
+from vsm_lessons.course.grading.report import Report
 from vsm_lessons.course.grading.submissions import Notebook, Submission, read_class
 from vsm_lessons.course.sources import source
 from vsm_lessons.errors import InputError
@@ -114,7 +115,9 @@ def _write_pages(
 def _mark(notebooks: list[Notebook], limits: Limits, jobs: int | None) -> dict[str, Marking]:
     """By the notebook's name. Notebooks with the same code, such as untouched ones, run once."""
     work = {
-        n.name: Job(n.lesson, plan(n.lesson, n.cells), n.modules) for n in notebooks if n.lesson
+        n.name: Job(lesson_paper(n.lesson), plan(lesson_paper(n.lesson), n.cells), n.modules)
+        for n in notebooks
+        if n.lesson
     }
     distinct = list(dict.fromkeys(work.values()))
     done = mark_all(distinct, limits, jobs)
@@ -127,7 +130,7 @@ def _notes(notebook: Notebook, marking: Marking) -> list[str]:
     notes += [result.message for result in marking.results.values() if result.mistake == BORROWED]
     if notebook.is_solutions:
         notes.insert(0, "It is the solutions edition.")
-    elif names := copied(marking.job.lesson, notebook.cells):
+    elif names := copied(marking.job.paper, notebook.cells):
         notes.append(f"The same as the printed solution, word for word: {', '.join(names)}.")
     if names := [name for name in notebook.lacks if name not in marking.results]:
         notes.append(f"It is of edition 0.1.0, which did not have: {', '.join(names)}.")

@@ -8,12 +8,22 @@ from threading import Event
 from typing import Any
 
 from vsm_lessons.course.grading.kernel import Halted, Kernel, Limits, fresh_kernel
+from vsm_lessons.course.grading.paper import Paper
 from vsm_lessons.course.grading.plan import Step
-from vsm_lessons.exercises import exercises_of
 from vsm_lessons.support.work import cores, progress
 
 # From the best to the worst. Of several attempts at an exercise, the best counts.
-STATUSES = ("right", "wrong", "timeout", "crashed", "error", "unreadable", "untried", "missing")
+STATUSES = (
+    "right",
+    "partial",
+    "wrong",
+    "timeout",
+    "crashed",
+    "error",
+    "unreadable",
+    "untried",
+    "missing",
+)
 COURSE_SECONDS = 180  # the least that a statement of the course's own is given: it may train
 PATIENCE = 3  # halts, after which only what the answers need is run
 NOTEBOOK_FACTOR = 20  # a whole notebook gets this many times the limit of one statement
@@ -25,10 +35,7 @@ class Result:
     message: str
     evidence: Mapping[str, str] = field(default_factory=dict)
     mistake: str | None = None
-
-    @property
-    def points(self) -> int:
-        return int(self.status == "right")
+    points: float = 0
 
 
 NOT_HANDED_IN = Result("missing", "This lesson was not handed in.")
@@ -39,26 +46,9 @@ def better(earlier: Result | None, later: Result) -> Result:
     return min(later, earlier or later, key=lambda result: STATUSES.index(result.status))
 
 
-@dataclass
-class Report:
-    """One student's results, by lesson and exercise, and what got in the way."""
-
-    student: str
-    results: dict[tuple[str, str], Result] = field(default_factory=dict)
-    notes: list[str] = field(default_factory=list)
-
-    @property
-    def points(self) -> int:
-        return sum(result.points for result in self.results.values())
-
-    @property
-    def out_of(self) -> int:
-        return sum(result != NOT_IN_EDITION for result in self.results.values())
-
-
 @dataclass(frozen=True)
 class Job:
-    lesson: str
+    paper: Paper
     steps: tuple[Step, ...]
     modules: tuple[tuple[str, bytes], ...] = ()
 
@@ -68,7 +58,7 @@ class Marking:
 
     def __init__(self, job: Job, limits: Limits) -> None:
         self.job, self.limits = job, limits
-        self.names = list(exercises_of(job.lesson))
+        self.names = list(job.paper.exercises)
         self.results: dict[str, Result] = {}
         self.notes: dict[str, None] = {}  # in order, and each once
         self._left_out: set[int] = set()  # steps that halted a kernel
@@ -79,7 +69,7 @@ class Marking:
         allowed = NOTEBOOK_FACTOR * self.limits.seconds + COURSE_SECONDS
         self._deadline = time.monotonic() + allowed
         while time.monotonic() < self._deadline:
-            with fresh_kernel(self.job.lesson, self.job.modules, self.limits) as kernel:
+            with fresh_kernel(self.job.paper.id, self.job.modules, self.limits) as kernel:
                 try:
                     self._go_through(kernel)
                     return self
@@ -132,7 +122,7 @@ class Marking:
     def _check(self, kernel: Kernel, name: str, answered: int, turn: int) -> None:
         earlier = self.results.get(name)
         done = (name, turn) in self._checked or (name, answered) in self._halting
-        if done or (earlier and earlier.points):
+        if done or (earlier and earlier.status == "right"):
             return
         self._checked.add((name, turn))
         try:
@@ -143,7 +133,8 @@ class Marking:
             self.results[name] = better(earlier, Result(halt.status, message))
             self.notes[message] = None
             raise
-        self.results[name] = better(earlier, result)
+        points = self.job.paper.points[name] if result.status == "right" else 0
+        self.results[name] = better(earlier, replace(result, points=points))
 
     def _ask(self, kernel: Kernel, seconds: float, action: str, *arguments: object) -> Any:
         left = max(1, round(self._deadline - time.monotonic()))

@@ -6,7 +6,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from vsm_lessons.course.grading.marking import NOT_HANDED_IN, Report
+from vsm_lessons.course.grading.marking import NOT_HANDED_IN
+from vsm_lessons.course.grading.report import Report
 from vsm_lessons.errors import InputError
 from vsm_lessons.explorers.spreadsheet import as_text
 

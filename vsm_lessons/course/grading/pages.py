@@ -9,7 +9,8 @@ from typing import Literal
 
 from markupsafe import Markup, escape
 
-from vsm_lessons.course.grading.marking import NOT_IN_EDITION, Report, Result
+from vsm_lessons.course.grading.marking import NOT_IN_EDITION, Result
+from vsm_lessons.course.grading.report import Report
 from vsm_lessons.course.sources import Source, source
 from vsm_lessons.course.templates import render
 from vsm_lessons.exercises import exercises_of

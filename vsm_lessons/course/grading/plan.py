@@ -17,8 +17,9 @@ from typing import Literal
 
 from IPython.core.inputtransformer2 import TransformerManager
 
-from vsm_lessons.course.sources import source
-from vsm_lessons.exercises import Hunt, exercises_of
+from vsm_lessons.course.grading.paper import Paper
+from vsm_lessons.course.sources import tags_of
+from vsm_lessons.exercises import Hunt
 
 _SHOWS = re.compile(r"(print|display|(plots|explorers|lesson)\.\w+)\(")
 _INSTALLS = re.compile(r"get_ipython\(\).*\b(pip3?|conda|mamba|uv)\b.*\binstall\b")
@@ -40,15 +41,15 @@ class Step:
     needed: bool = False  # an answer may depend on it
 
 
-def plan(lesson: str, cells: tuple[tuple[int, str], ...]) -> tuple[Step, ...]:
-    given = {step.code for step in _course_steps(lesson) + _course_steps(lesson, "claim")}
+def plan(paper: Paper, cells: tuple[tuple[int, str], ...]) -> tuple[Step, ...]:
+    given = {step.code for step in _course_steps(paper) + _course_steps(paper, "claim")}
     steps = [
         replace(step, cell=place, own=step.code not in given and not _borrows(step))
         for place, code in cells
         for step in statements(code)
     ]
-    steps = list(_restored(lesson, steps))
-    needed = _needed(lesson, steps)
+    steps = list(_restored(paper, steps))
+    needed = _needed(paper, steps)
     used = {name for step in steps if step.own for name in step.reads}
     return tuple(
         replace(step, needed=turn in needed)
@@ -59,12 +60,12 @@ def plan(lesson: str, cells: tuple[tuple[int, str], ...]) -> tuple[Step, ...]:
     )
 
 
-def _restored(lesson: str, steps: list[Step]) -> Iterator[Step]:
+def _restored(paper: Paper, steps: list[Step]) -> Iterator[Step]:
     """The steps, and in its place each lost statement of the course's that first sets a name.
 
     So `np` is numpy, whatever became of the line that said so.
     """
-    course, exercises = _course_steps(lesson), exercises_of(lesson)
+    course, exercises = _course_steps(paper), paper.exercises
     codes = [step.code for step in course], [step.code for step in steps]
     bound: set[str] = set()
     for change, start, end, first, last in SequenceMatcher(None, *codes, False).get_opcodes():
@@ -81,9 +82,9 @@ def _borrows(step: Step) -> bool:
     return step.code.startswith("from vsm_lessons")
 
 
-def _needed(lesson: str, steps: list[Step]) -> set[int]:
+def _needed(paper: Paper, steps: list[Step]) -> set[int]:
     """The answers, and all that might make or change a value that one of these uses."""
-    exercises = exercises_of(lesson)
+    exercises = paper.exercises
     hunts = {name for name, exercise in exercises.items() if isinstance(exercise, Hunt)}
     steady = {"lesson"}.union(*(step.binds for step in steps if step.kind == "import"))
     known = set().union(*(step.binds for step in steps))
@@ -115,10 +116,10 @@ def _may_change(step: Step) -> bool:
 
 
 @cache
-def _course_steps(lesson: str, *tags: str) -> tuple[Step, ...]:
+def _course_steps(paper: Paper, *tags: str) -> tuple[Step, ...]:
     """The statements of the code cells that have just these tags."""
-    cells = [cell for cell in source(lesson).cells() if cell.cell_type == "code"]
-    chosen = [cell for cell in cells if tuple(cell.metadata.get("tags", ())) == tags]
+    cells = [cell for cell in paper.cells if cell.cell_type == "code"]
+    chosen = [cell for cell in cells if tuple(tags_of(cell)) == tags]
     return tuple(step for cell in chosen for step in statements(cell.source))
 
 
