@@ -11,6 +11,13 @@ into lists of numbers, called **vectors**. You need some Python and school algeb
 ![The route in five stages. Count words, so that a text becomes a vector: lessons 01 and 02. Count contexts, so that a word becomes a vector: 03 to 05. Predict words, so that the vectors are learned: 06 to 08. Test and use the vectors: 09 and 10. Read the context, so that a word gets a vector for each use: 11 and 12.](diagrams/00_route.svg)
 """
 
+# %% [markdown] tags=["slide"]
+r"""
+## The route: from counting words to reading them in context
+
+![](diagrams/00_route.svg)
+"""
+
 # %% [markdown]
 r"""
 ## 1. Run a cell
@@ -29,14 +36,28 @@ from vsm_lessons.explorers import welcome
 
 lesson = Lesson("00")
 
+# %% [markdown] tags=["slide"]
+r"""
+## Run a cell with Shift + Enter
+
+This one checks your set-up. You should see five ✓ marks.
+"""
+
 # %% [markdown]
 r"""
 The next cell checks your set-up. You should see five ✓ marks. The very first time, it may take several
 seconds, as it compiles some code for your machine.
 """
 
-# %%
+# %% tags=["shown"]
 overview.self_check(lesson.progress)
+
+# %% [markdown] tags=["slide"]
+r"""
+## Predict: why does the search fail?
+
+The **query** is *beginner truck maintenance*.
+"""
 
 # %% [markdown]
 r"""
@@ -48,8 +69,13 @@ We often ask you to **predict** a result before you see it. A wrong guess costs 
 the right answer easier to remember. Run the cell, choose, and press the button.
 """
 
-# %%
+# %% tags=["shown"]
 lesson.ask("nothing")
+
+# %% [markdown] tags=["slide"]
+r"""
+## The books say it in other words
+"""
 
 # %% [markdown]
 r"""
@@ -59,7 +85,7 @@ Below is an **explorer**: change something, and it answers at once. This one is 
 - Type `lorry repair` (*lorry* is British for *truck*). Now it finds one of the three, but only because you knew what to type.
 """
 
-# %%
+# %% tags=["shown"]
 shop = datasets.bookshop()
 welcome.shop_window(shop)
 
@@ -70,6 +96,13 @@ assert len(shop.relevant["q01"]) == 3
 assert KeywordSearch(shop.documents).search("beginner truck maintenance").empty
 assert len(set(KeywordSearch(shop.documents).search("lorry repair", 3).index) & shop.relevant["q01"]) == 1
 
+# %% [markdown] tags=["slide"]
+r"""
+## A word can be a list of numbers: a vector
+
+A program made these by counting which words stand near which. Compare the numbers in each column.
+"""
+
 # %% [markdown]
 r"""
 ## 3. A first look at word vectors
@@ -79,12 +112,19 @@ hand: a program made them by counting which words stand near which, in old books
 with similar meanings get similar numbers.
 """
 
-# %%
+# %% tags=["shown"]
 from vsm_lessons.datasets.pretrained import count_vectors
 
 vectors = count_vectors()
 for word in ["truck", "wagon", "violin"]:
     print(f"The vector for {word!r} begins:", vectors[word][:5].round(3))
+
+# %% [markdown] tags=["slide"]
+r"""
+## Similar words get similar vectors
+
+The method is not perfect: *beginner* is rare in the old books that it read.
+"""
 
 # %% [markdown]
 r"""
@@ -92,9 +132,14 @@ Compare the numbers in each column. *Truck* and *wagon* nearly agree, and *violi
 find the most similar words:
 """
 
-# %%
+# %% tags=["shown"]
 for word in ["truck", "violin", "beginner"]:
     print(f"Most like {word!r}:", ", ".join(vectors.neighbours(word, 5).index))
+
+# %% [markdown] tags=["slide"]
+r"""
+## With vectors, the search finds all three books
+"""
 
 # %% [markdown]
 r"""
@@ -102,7 +147,7 @@ The method is not perfect: *beginner* is rare in old books, and its list is poor
 to the search box, and ask again.
 """
 
-# %%
+# %% tags=["shown"]
 from vsm_lessons.semantic_search import VectorSearch
 
 hits = VectorSearch(shop.documents, vectors).search("beginner truck maintenance", top=4)
@@ -121,6 +166,13 @@ book comes before them. In lesson 04 you will build this search, and see why it 
 You will also do arithmetic on words, such as *king − man + woman*.
 """
 
+# %% [markdown] tags=["slide"]
+r"""
+## Exercise 1: count the words of a text
+
+Run it untried. Then try `return len(text)`. Then get it right.
+"""
+
 # %% [markdown]
 r"""
 ## 4. Exercises, checks and hints
@@ -136,7 +188,7 @@ several inputs, and any correct method passes. Try all three outcomes:
 several spaces in a row, or no words at all.
 """
 
-# %% tags=["exercise"]
+# %% tags=["exercise", "shown"]
 def count_words(text):
     # BEGIN SOLUTION
     return len(text.split())
@@ -149,6 +201,20 @@ lesson.check("count_words", count_words)
 r"""
 You can skip any exercise, and the lesson still runs. Only a lesson's **build**, in which you put the parts
 together, uses your earlier answers.
+"""
+
+# %% [markdown] tags=["slide"]
+r"""
+## A numpy array does arithmetic all at once
+
+`sold = np.array([[1, 0, 3], [2, 2, 4]])`
+
+| code | gives |
+|---|---|
+| `sold.shape` | `(2, 3)` |
+| `sold[0]` | `[1, 0, 3]` |
+| `sold[:, 2]` | `[3, 4]` |
+| `sold[0] ** 2` | `[1, 0, 9]` |
 """
 
 # %% [markdown]
@@ -178,13 +244,20 @@ print("entries 2 and 0: ", row[[2, 0]])
 print("one cell:        ", sold[1, 2])       # row 1, column 2
 print("a new table:", np.zeros((2, 3)), sep="\n")
 
+# %% [markdown] tags=["slide"]
+r"""
+## Predict: a sum along one axis
+
+**Axis** 0 goes from top to bottom, and axis 1 from left to right.
+"""
+
 # %% [markdown]
 r"""
 numpy numbers the two directions of a table, as `shape` does: **axis** 0 goes from top to bottom, and axis 1
 from left to right.
 """
 
-# %%
+# %% tags=["shown"]
 lesson.ask("axis")
 
 # %%
@@ -192,6 +265,20 @@ print("axis=0:", sold.sum(axis=0))
 print("axis=1:", sold.sum(axis=1))
 print("axis=1, kept as a column:")
 print(sold.sum(axis=1, keepdims=True))
+
+# %% [markdown] tags=["slide"]
+r"""
+## The axis that you name disappears
+
+![](diagrams/00_axis.svg)
+"""
+
+# %% [markdown] tags=["slide"]
+r"""
+## Broadcasting repeats the smaller array to fit
+
+![](diagrams/00_broadcasting.svg)
+"""
 
 # %% [markdown]
 r"""
@@ -209,13 +296,20 @@ print(sold * np.array([1, 10, 100]))
 print("times a column:")
 print(sold * np.array([[1], [10]]))
 
+# %% [markdown] tags=["slide"]
+r"""
+## Exercise 2: make each row add up to 1
+
+The row `[1, 0, 3]` becomes `[0.25, 0, 0.75]`.
+"""
+
 # %% [markdown]
 r"""
 **Exercise 2.** Divide each row of `table` by that row's total, so that every row adds up to 1. For
 `sold`, the first row becomes `[0.25, 0, 0.75]`. No row is all zeros.
 """
 
-# %% tags=["exercise"]
+# %% tags=["exercise", "shown"]
 def row_shares(table):
     # BEGIN SOLUTION
     return table / table.sum(axis=1, keepdims=True)
@@ -229,6 +323,16 @@ r"""
 We also use **pandas**, whose tables (`DataFrame`) and lists (`Series`) are arrays with labels:
 `table["name"]` picks a column, and `table.loc["name"]` a row. You will never have to write it. Where a
 cell only arranges a table, run it and read the result.
+"""
+
+# %% [markdown] tags=["slide"]
+r"""
+## Key points
+
+- Matching words misses books that use other words. **Vectors** can find them.
+- **Predict** first, and then run the cell.
+- You can skip an exercise, or open its hints.
+- Binder keeps nothing: press **Download my work**.
 """
 
 # %% [markdown]

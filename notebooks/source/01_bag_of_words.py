@@ -25,6 +25,13 @@ from vsm_lessons.explorers import bag_of_words as explorers
 
 lesson = Lesson("01")
 
+# %% [markdown] tags=["slide"]
+r"""
+## Predict: can we just cut at the spaces?
+
+Each piece of a text is called a **token**.
+"""
+
 # %% [markdown]
 r"""
 ## 1. From text to terms
@@ -33,12 +40,19 @@ To a computer, a text is one long string of characters. The first job is to cut 
 Each piece is called a **token**. The obvious place to cut is at the spaces.
 """
 
-# %%
+# %% tags=["shown"]
 lesson.ask("split")
 
 # %%
 sentence = "Engines fail. A good engine, well oiled, outlives the other engines."
 print(sentence.split())
+
+# %% [markdown] tags=["slide"]
+r"""
+## A pipeline turns text into terms
+
+![](diagrams/01_pipeline.svg)
+"""
 
 # %% [markdown]
 r"""
@@ -63,6 +77,13 @@ pipeline(sentence)
 assert pipeline(sentence).count("engin") == 3
 assert pipeline("engineer not") == ["engin"]
 
+# %% [markdown] tags=["slide"]
+r"""
+## A stemmer makes two kinds of mistake
+
+It cuts off endings by rule, with no dictionary. So it misses some related words, and joins some unrelated ones.
+"""
+
 # %% [markdown]
 r"""
 `engin` is not a word, and that is fine: a stem only has to be the same for related words.
@@ -71,7 +92,7 @@ Finding lemmas needs a dictionary and some grammar. A stemmer has neither, so it
 makes two kinds of mistake:
 """
 
-# %%
+# %% tags=["shown"]
 from vsm_lessons.text import stem
 
 for first, second in [("repair", "repairing"), ("drive", "drove"), ("anime", "animal")]:
@@ -83,6 +104,20 @@ assert stem("drive") != stem("drove") and stem("anime") == stem("animal")
 # %% [markdown]
 r"""
 It did not join *drove* to *drive*, and it wrongly joined *anime* to *animal*.
+"""
+
+# %% [markdown] tags=["slide"]
+r"""
+## A bag of words keeps only the counts
+
+*to be or not to be*
+
+| term | count |
+|---|---|
+| to | 2 |
+| be | 2 |
+| or | 1 |
+| not | 1 |
 """
 
 # %% [markdown]
@@ -97,7 +132,14 @@ the text's **bag of words**. With the stop words kept, *to be or not to be* has 
 to its count. For `["to", "be", "to"]` that is `{"to": 2, "be": 1}`.
 """
 
-# %% tags=["exercise"]
+# %% [markdown] tags=["slide"]
+r"""
+## Exercise 1: fill the bag
+
+`["to", "be", "to"]` gives `{"to": 2, "be": 1}`.
+"""
+
+# %% tags=["exercise", "shown"]
 def bag_of_words(terms):
     # BEGIN SOLUTION
     bag = {}
@@ -108,6 +150,11 @@ def bag_of_words(terms):
 
 
 lesson.check("bag_of_words", bag_of_words)
+
+# %% [markdown] tags=["slide"]
+r"""
+## What is left of *To be or not to be*?
+"""
 
 # %% [markdown]
 r"""
@@ -122,8 +169,15 @@ No pipeline is right for every job. Each step makes more words match, including 
 `lesson.yours` gives the explorer your own function, once that has passed. Until then it uses ours.
 """
 
-# %%
+# %% tags=["shown"]
 explorers.pipeline(sentence, bag_of_words=lesson.yours("bag_of_words"))
+
+# %% [markdown] tags=["slide"]
+r"""
+## Exercise 2: what does the bag forget?
+
+Find two sentences with the same bag, but different meanings.
+"""
 
 # %% [markdown]
 r"""
@@ -132,7 +186,7 @@ words*, but another order and another meaning. Give them as a pair: `("First sen
 Case and punctuation are ignored. The check tests the bags; you must judge the meaning.
 """
 
-# %% tags=["exercise"]
+# %% tags=["exercise", "shown"]
 same_bag = ("The truck towed the boat.", "The boat towed the truck.")  # SOLUTION
 
 lesson.check("same_bag", same_bag)
@@ -141,6 +195,15 @@ lesson.check("same_bag", same_bag)
 r"""
 So the bag loses who did what. But it keeps the topic: in any order, the words of a truck manual
 are still about trucks. For search, that is often enough. Lesson 11, "Attention: words in context", has a model that sees the order.
+"""
+
+# %% [markdown] tags=["slide"]
+r"""
+## Many bags make a document-term matrix
+
+![](diagrams/01_bag.svg)
+
+Each row is a **vector**. Each cell is a **term frequency**, tf.
 """
 
 # %% [markdown]
@@ -189,6 +252,13 @@ def count_matrix(documents, vocabulary):
 
 lesson.check("count_matrix", count_matrix)
 
+# %% [markdown] tags=["slide"]
+r"""
+## A real corpus: 237 speeches by US presidents
+
+Here is a small corner of its matrix.
+"""
+
 # %% [markdown]
 r"""
 Now we use real text. Nearly every year since 1790, the President of the United States has given a
@@ -196,7 +266,7 @@ speech on the State of the Union. We have 237 of them, with about two million wo
 We lower the case, but keep the stop words and do not stem, to see what arithmetic alone can do.
 """
 
-# %%
+# %% tags=["shown"]
 speeches = datasets.speeches()
 counts = count_terms(speeches["text"])
 counts.table(
@@ -204,8 +274,26 @@ counts.table(
     terms=["the", "congress", "war", "slavery", "hitler", "terrorist"],
 )
 
-# %%
+# %% [markdown] tags=["slide"]
+r"""
+## Predict: how much of the matrix is empty?
+"""
+
+# %% tags=["shown"]
 lesson.ask("sparsity")
+
+# %% [markdown] tags=["slide"]
+r"""
+## The matrix is sparse: 94% of its cells are zero
+
+Every term has its own column, and nothing connects the columns.
+
+| | truck | lorry | banana |
+|---|---|---|---|
+| *truck* | 1 | 0 | 0 |
+| *lorry* | 0 | 1 | 0 |
+| *banana* | 0 | 0 | 1 |
+"""
 
 # %%
 n_documents, n_terms = counts.shape
@@ -228,6 +316,13 @@ terms are treated as **independent**. *Lorry* is the British word for *truck*, b
 *truck* and *banana*. That will be a problem in lesson 02.
 """
 
+# %% [markdown] tags=["slide"]
+r"""
+## Predict: how fast do the counts fall?
+
+Sort the terms by their counts. The most common has **rank** 1.
+"""
+
 # %% [markdown]
 r"""
 ## 4. Common words and rare words
@@ -236,10 +331,17 @@ Why are there so many zeros? Add up each column to get the term's count in the w
 **collection frequency**. Then sort the terms, and give the most common one the **rank** 1.
 """
 
-# %%
+# %% tags=["shown"]
 lesson.ask("zipf")
 
-# %%
+# %% [markdown] tags=["slide"]
+r"""
+## Zipf's law: rank × count stays nearly the same
+
+The term at rank $r$ occurs about $1/r$ as often as the first.
+"""
+
+# %% tags=["shown"]
 from vsm_lessons.vocabulary import collection_frequency
 
 frequency = collection_frequency(counts).sort_values(ascending=False)
@@ -247,6 +349,13 @@ ranked = pd.DataFrame({"term": frequency.index, "count": frequency.to_numpy()})
 ranked.index += 1  # ranks start at 1
 ranked["rank × count"] = ranked.index * ranked["count"]
 ranked.loc[[1, 10, 100, 1000, 10_000]].rename_axis("rank")
+
+# %% [markdown] tags=["slide"]
+r"""
+## A few terms are common, and most are rare
+
+A hundred terms make up over half of the text.
+"""
 
 # %% [markdown]
 r"""
@@ -256,7 +365,7 @@ At rank 1,000 the count is about 700 times smaller than at rank 1, but rank × c
 On the axes below, each step multiplies by ten. There the law is a straight line.
 """
 
-# %%
+# %% tags=["shown"]
 from vsm_lessons.plots import laws
 
 laws.zipf(frequency)
@@ -276,6 +385,11 @@ assert products.loc[10_000] < products.loc[1] / 2
 assert 0.5 < frequency.head(100).sum() / frequency.sum() < 0.56
 assert 1 / 3 < (frequency == 1).mean() < 0.4
 
+# %% [markdown] tags=["slide"]
+r"""
+## Predict: how does the vocabulary grow?
+"""
+
 # %% [markdown]
 r"""
 The law is not exact: after a few thousand ranks, our counts are below the line. But a hundred terms
@@ -285,10 +399,17 @@ make up over half of the text, and over a third of the vocabulary occurs only on
 With so many rare words, do new ones ever stop coming?
 """
 
-# %%
+# %% tags=["shown"]
 lesson.ask("heaps")
 
-# %%
+# %% [markdown] tags=["slide"]
+r"""
+## Heaps' law: new terms keep coming
+
+Four times the text gives about twice the vocabulary.
+"""
+
+# %% tags=["shown"]
 laws.heaps(speeches["text"])
 
 # %% tags=["claim"]
@@ -297,6 +418,13 @@ from vsm_lessons.corpus import encode
 assert 0.47 < float(laws.heaps(speeches["text"]).data[1].name.split()[-1]) < 0.55
 tokens = encode(speeches["text"]).ids
 assert round(len(set(tokens[:1_000_000].tolist())), -3) == 20_000 and round(n_terms, -3) == 30_000
+
+# %% [markdown] tags=["slide"]
+r"""
+## We could cut the rarest and the commonest terms
+
+But a customer may type exactly the word that we cut. It is safer to give every term a **weight**.
+"""
 
 # %% [markdown]
 r"""
@@ -308,7 +436,7 @@ We can limit the vocabulary by **selecting terms**. A term in only one document 
 two documents, and a term in nearly all of them cannot separate them. So we may cut both kinds:
 """
 
-# %%
+# %% tags=["shown"]
 from vsm_lessons.vocabulary import select_terms
 
 choices = {
@@ -333,6 +461,11 @@ The first cut removes over 11,000 columns and almost none of the text. The secon
 It is safer to keep every term and give it a **weight**: a number that says how much it matters.
 """
 
+# %% [markdown] tags=["slide"]
+r"""
+## Is Lincoln's speech about *the*?
+"""
+
 # %% [markdown]
 r"""
 ## Second sitting
@@ -349,12 +482,24 @@ r"""
 What is Lincoln's speech of 1862 about? Look at its largest counts.
 """
 
-# %%
+# %% tags=["shown"]
 lincoln = counts.top_terms("1862 Lincoln", 8)
 plots.bars(lincoln, x="tf: count in the speech", y="term", title="1862 Lincoln, by raw counts")
 
 # %% tags=["claim"]
 assert counts.top_terms("1862 Lincoln", 3).index.tolist() == ["the", "of", "and"]
+
+# %% [markdown] tags=["slide"]
+r"""
+## Ten mentions are not worth ten times one
+
+So we **damp** the counts.
+
+| raw tf | 0 | 1 | 2 | 10 | 100 |
+|---|---|---|---|---|---|
+| **binary:** is it there? | 0 | 1 | 1 | 1 | 1 |
+| **sublinear:** $1 + \log \mathrm{tf}$ | 0 | 1 | 1.69 | 3.30 | 5.61 |
+"""
 
 # %% [markdown]
 r"""
@@ -390,6 +535,11 @@ lesson.check("sublinear", sublinear)
 # %% tags=["claim"]
 assert sublinear(np.array([0, 1, 2, 10, 100])).round(2).tolist() == [0, 1, 1.69, 3.30, 5.61]
 
+# %% [markdown] tags=["slide"]
+r"""
+## Predict: are equal counts equally spread?
+"""
+
 # %% [markdown]
 r"""
 ## 6. Weights, part two: how much does the term tell us?
@@ -398,10 +548,17 @@ After damping, *the* is still first. The second problem is the larger one: some 
 us a lot about a document, and others nothing. Can counting show which?
 """
 
-# %%
+# %% tags=["shown"]
 lesson.ask("spread")
 
-# %%
+# %% [markdown] tags=["slide"]
+r"""
+## A word for a subject stays in few documents
+
+The number of documents that use a term is its **document frequency**, df.
+"""
+
+# %% tags=["shown"]
 from vsm_lessons.vocabulary import document_frequency
 
 df = document_frequency(counts)
@@ -410,6 +567,15 @@ spread.loc[["philippine", "becoming", "slavery", "war", "the"]]
 
 # %% tags=["claim"]
 assert spread.loc["philippine"].tolist() == [92, 23] and spread.loc["becoming"].tolist() == [106, 84]
+
+# %% [markdown] tags=["slide"]
+r"""
+## The fewer documents, the higher the weight
+
+$$\mathrm{idf}(t) = \log \frac{N}{\mathrm{df}(t)}$$
+
+![](diagrams/01_idf.svg)
+"""
 
 # %% [markdown]
 r"""
@@ -427,7 +593,14 @@ $$\mathrm{idf}(t) = \log \frac{N}{\mathrm{df}(t)}$$
 weight for each term. You may assume that every term occurs somewhere.
 """
 
-# %% tags=["exercise"]
+# %% [markdown] tags=["slide"]
+r"""
+## Exercise 5: the inverse document frequency
+
+`table` is documents × terms. Return $\log(N / \mathrm{df})$ for each term.
+"""
+
+# %% tags=["exercise", "shown"]
 def idf(table):
     # BEGIN SOLUTION
     n_documents = table.shape[0]
@@ -446,6 +619,15 @@ from vsm_lessons.diagrams import lesson01 as drawn
 
 assert sentence == drawn.SENTENCE and count_terms(drawn.TINY).table().equals(tiny.table())
 
+# %% [markdown] tags=["slide"]
+r"""
+## TF-IDF is use in this document × rarity
+
+$$w(d, t) = \mathrm{tf}(d, t) \times \mathrm{idf}(t)$$
+
+![](diagrams/01_tfidf.svg)
+"""
+
 # %% [markdown]
 r"""
 Multiply the two parts, and you have **TF-IDF**, the weight $w$ of term $t$ in document $d$:
@@ -463,7 +645,12 @@ from vsm_lessons import weighting
 
 weighting.tfidf(tiny, normalise=False).table().map("{:.2f}".format)  # to two decimals
 
-# %%
+# %% [markdown] tags=["slide"]
+r"""
+## Two counts and a logarithm find Lincoln's subject
+"""
+
+# %% tags=["shown"]
 lincoln = weighting.tfidf(counts, normalise=False).top_terms("1862 Lincoln", 8)
 plots.bars(lincoln, x="tf × idf", y="term", title="1862 Lincoln, by TF-IDF")
 
@@ -476,6 +663,11 @@ A month after this speech, Lincoln signed the Emancipation Proclamation, an orde
 counts and a logarithm have found his subject, with no knowledge of English or of history.
 """
 
+# %% [markdown] tags=["slide"]
+r"""
+## Predict: the same speech, twice
+"""
+
 # %% [markdown]
 r"""
 ## 7. Weights, part three: long documents
@@ -483,15 +675,22 @@ r"""
 One problem is left. The shortest speech has about 1,100 words, and the longest about 34,000.
 """
 
-# %%
+# %% tags=["shown"]
 lesson.ask("length")
+
+# %% [markdown] tags=["slide"]
+r"""
+## A long document has more of everything
+
+Which speech is most about *war*?
+"""
 
 # %% [markdown]
 r"""
 A long speech has the same advantage as a repeated one. Which speech is most about *war*?
 """
 
-# %%
+# %% tags=["shown"]
 war = pd.DataFrame({"count of 'war'": counts.table(terms=["war"])["war"]})
 war["words in all"] = counts.values.sum(axis=1)
 war["per 1,000 words"] = 1000 * war["count of 'war'"] / war["words in all"]
@@ -501,6 +700,15 @@ war.loc[["1946 Truman", "1847 Polk", "1944 Roosevelt"]].round(1)
 assert round(war["words in all"].min(), -2) == 1100 and round(war["words in all"].max(), -3) == 34_000
 assert war["count of 'war'"].nlargest(2).index.tolist() == ["1946 Truman", "1847 Polk"]
 assert war["per 1,000 words"].idxmax() == "1944 Roosevelt"
+
+# %% [markdown] tags=["slide"]
+r"""
+## Divide by the norm, and length disappears
+
+$$\lVert \mathbf{w} \rVert = \sqrt{w_1^2 + w_2^2 + \dots + w_V^2}$$
+
+![](diagrams/01_norm.svg)
+"""
 
 # %% [markdown]
 r"""
@@ -526,7 +734,14 @@ term. Multiply each raw count by its term's idf; *then* divide each row by its n
 has norm 0, and should not change: `np.where` can divide it by 1.
 """
 
-# %% tags=["exercise"]
+# %% [markdown] tags=["slide"]
+r"""
+## Exercise 6: weight, and then normalise
+
+Divide each weighted row by its norm. A row of zeros stays as it is.
+"""
+
+# %% tags=["exercise", "shown"]
 def tfidf(table, idf_weights):
     # BEGIN SOLUTION
     weights = table * idf_weights
@@ -536,6 +751,11 @@ def tfidf(table, idf_weights):
 
 
 lesson.check("tfidf", tfidf)
+
+# %% [markdown] tags=["slide"]
+r"""
+## Turn on idf: what changes?
+"""
 
 # %% [markdown]
 r"""
@@ -552,12 +772,24 @@ The bars are the chosen speech's top terms. The coloured table, a **heatmap**, s
 So the raw tf, times idf, is good for finding key words. Damping helps when we *compare* documents, as in lesson 02.
 """
 
-# %%
+# %% tags=["shown"]
 explorers.weights(counts, idf=lesson.yours("idf"))
 
 # %% tags=["claim"]
 tops = [weighting.tfidf(counts, tf).top_terms("1862 Lincoln", 8).index for tf in (weighting.raw, weighting.sublinear, weighting.binary)]
 assert [sum(term[0].isdigit() for term in top) for top in tops] == [0, 2, 8]
+
+# %% [markdown] tags=["slide"]
+r"""
+## The build joins your functions into a program
+
+| step | your function | gives |
+|---|---|---|
+| count | `count_matrix` | documents × terms |
+| weigh the terms | `idf` | a weight for each column |
+| multiply and normalise | `tfidf` | unit vectors |
+| sort each row | `top_terms` | key words |
+"""
 
 # %% [markdown]
 r"""
@@ -589,6 +821,18 @@ def top_terms(documents, n):
 
 lesson.check("top_terms", top_terms)
 
+# %% [markdown] tags=["slide"]
+r"""
+## Discuss: where does *boat* weigh more?
+
+Two shops sell the same book about boats.
+
+| shop | its other books |
+|---|---|
+| the first | are all about boats |
+| the second | are of every kind |
+"""
+
 # %% [markdown]
 r"""
 **Explain.** Two shops sell the same book about boats. One shop sells only boat books, and the other sells
@@ -611,6 +855,13 @@ customer to choose.
 </details>
 """
 
+# %% [markdown] tags=["slide"]
+r"""
+## Predict: scikit-learn's smoothed idf
+
+It uses $\mathrm{idf} = 1 + \log\,((1 + N) \,/\, (1 + \mathrm{df}))$.
+"""
+
 # %% [markdown]
 r"""
 ## 8. The same in scikit-learn
@@ -622,10 +873,17 @@ $$\mathrm{idf}(t) = 1 + \log \frac{1 + N}{1 + \mathrm{df}(t)}$$
 The 1s in the fraction prevent a division by zero, for a term that is in no document.
 """
 
-# %%
+# %% tags=["shown"]
 lesson.ask("sklearn")
 
-# %%
+# %% [markdown] tags=["slide"]
+r"""
+## TF-IDF is a family of weights
+
+When two programs disagree, ask which tf, which idf and which norm each one uses.
+"""
+
+# %% tags=["shown"]
 from sklearn.feature_extraction.text import TfidfVectorizer
 
 vectorizer = TfidfVectorizer(analyzer=Pipeline())  # our pipeline, so that the terms are the same
@@ -657,6 +915,17 @@ assert idfs.loc["the"].tolist() == [237, 0, 1]
 r"""
 So "TF-IDF" is a family of weights. When two programs disagree, ask which tf, which idf and which
 norm each one uses. With this IDF on long documents, drop the stop words or use the sublinear tf.
+"""
+
+# %% [markdown] tags=["slide"]
+r"""
+## Key points
+
+- A **pipeline** turns text into terms.
+- A **bag of words** forgets the order.
+- The **document-term matrix** is sparse, and treats terms as unrelated.
+- **TF-IDF** is use here × rarity among documents.
+- Dividing by the **norm** removes length.
 """
 
 # %% [markdown]

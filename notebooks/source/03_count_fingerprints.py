@@ -27,6 +27,31 @@ from vsm_lessons.explorers.neighbours import neighbours_explorer
 
 lesson = Lesson("03")
 
+# %% [markdown] tags=["slide"]
+r"""
+## What is a *snerrick*?
+
+> We loaded the **snerrick** at dawn.
+>
+> The **snerrick** stopped twice on the hill.
+>
+> Her uncle drove a **snerrick** for the brewery, until its brakes failed.
+"""
+
+# %% [markdown] tags=["slide"]
+r"""
+## Similar contexts suggest similar meanings
+
+This is the **distributional hypothesis**.
+
+| context before | word | context after |
+|--:|:-:|:--|
+| we loaded the | **snerrick** | at dawn |
+| we loaded the | **truck** | at dawn |
+
+A word's **fingerprint** counts the words that come next.
+"""
+
 # %% [markdown]
 r"""
 ## 1. A word that you have never met
@@ -45,8 +70,18 @@ In lesson 02, a word's context was a whole speech. Now we use the smallest possi
 comes next**. Count how often each word follows *truck*. Those counts identify *truck*, so we call them its **fingerprint**.
 """
 
-# %%
+# %% [markdown] tags=["slide"]
+r"""
+## Predict: the fingerprints of opposites
+"""
+
+# %% tags=["shown"]
 lesson.ask("opposites")
+
+# %% [markdown] tags=["slide"]
+r"""
+## Do the two hidden words mean the same?
+"""
 
 # %% [markdown]
 r"""
@@ -61,7 +96,7 @@ Each round shows the fingerprints of two hidden words. Do they mean the same?
 - Play all ten rounds. What do the pairs that you got wrong have in common?
 """
 
-# %%
+# %% tags=["shown"]
 from vsm_lessons.datasets.fingerprints import following_words
 
 X = following_words()
@@ -77,6 +112,15 @@ assert X.table(["early", "late"], ["morning"])["morning"].tolist() == [437, 5]
 r"""
 When two fingerprints match, the words are *used* alike. That is not quite the same as *meaning* alike.
 Opposites show the difference: water can be *hot* or *cold*, and an hour can be *early* or *late*.
+"""
+
+# %% [markdown] tags=["slide"]
+r"""
+## The fingerprints are the rows of a matrix
+
+![](diagrams/03_following.svg)
+
+*Truck* and *lorry* never meet, but their rows are the same.
 """
 
 # %% [markdown]
@@ -99,6 +143,13 @@ from vsm_lessons.corpus import encode
 tiny = ["the truck stalled", "the lorry stalled", "load the truck"]
 cooccurrences(encode(tiny), window=1, side="after").table().astype(int)
 
+# %% [markdown] tags=["slide"]
+r"""
+## Exercise 1: count the words that follow
+
+For *the*, return `{"truck": 2, "lorry": 1}`.
+"""
+
 # %% [markdown]
 r"""
 *Truck* and *lorry* never meet, but their rows are the same! That is the link that the search engine was missing.
@@ -109,7 +160,7 @@ word that comes directly after `word` to the number of times that it does so. Fo
 documents above, that is `{"truck": 2, "lorry": 1}`.
 """
 
-# %% tags=["exercise"]
+# %% tags=["exercise", "shown"]
 def fingerprint(documents, word):
     # BEGIN SOLUTION
     tally = {}
@@ -136,13 +187,20 @@ pairs = CountVectorizer(ngram_range=(2, 2))  # runs of exactly two words
 counted = pairs.fit_transform(tiny).toarray().sum(axis=0)
 print(pd.Series(counted, index=pairs.get_feature_names_out()).to_dict())
 
+# %% [markdown] tags=["slide"]
+r"""
+## Each row is a word vector, with 12,000 dimensions
+
+Most of the books are old. The vectors have their old senses, and their prejudices.
+"""
+
 # %% [markdown]
 r"""
 The real `X`, from the game, covers the 12,000 commonest words, which is just enough to include
 *truck*. Here is a small part of it.
 """
 
-# %%
+# %% tags=["shown"]
 print(f"{X.shape[0]:,} × {X.shape[1]:,} cells, of which {X.values.nnz:,} are not zero")
 X.table(["ship", "vessel", "coffee", "hot"], ["and", "was", "sailed", "pot", "water"])
 
@@ -157,6 +215,13 @@ Most of the books are from before 1930. They use words in old senses, and they c
 about race, sex and class. The vectors tell you how these authors wrote, and not how the world is.
 """
 
+# %% [markdown] tags=["slide"]
+r"""
+## Keep two columns, and a word is an arrow
+
+![](diagrams/03_arrow.svg)
+"""
+
 # %% [markdown]
 r"""
 ## 3. Words as arrows
@@ -168,14 +233,26 @@ Nobody can picture 12,000 dimensions, so we keep two columns: *the* and *is*.
 We will draw two nouns, *king* and *world*, and two verbs, *eat* and *bring*.
 """
 
-# %%
+# %% [markdown] tags=["slide"]
+r"""
+## Predict: where will *eat* and *bring* point?
+"""
+
+# %% tags=["shown"]
 lesson.ask("plane")
+
+# %% [markdown] tags=["slide"]
+r"""
+## Two columns of counts find some grammar
+
+But whose tip is nearest to the tip of *king*?
+"""
 
 # %%
 four = X.table(["king", "world", "eat", "bring"], ["the", "is"])
 four
 
-# %%
+# %% tags=["shown"]
 plots.arrows(four.add_prefix("times followed by: ")).update_traces(textposition="top right")
 
 # %% [markdown]
@@ -196,20 +273,30 @@ assert four.loc["king"].tolist() == [371, 257] and four.loc["world"].tolist() ==
 assert explorers.nearest_two_ways(four)["nearest by distance"].tolist() == ["eat", "bring", "king", "eat"]
 assert explorers.nearest_two_ways(four)["nearest by angle"].tolist() == ["world", "king", "bring", "eat"]
 
+# %% [markdown] tags=["slide"]
+r"""
+## Predict: a perfect synonym, but a rare one
+"""
+
 # %% [markdown]
 r"""
 Three of the four are paired with the wrong kind of word. An experiment shows why.
 """
 
-# %%
+# %% tags=["shown"]
 lesson.ask("coin")
+
+# %% [markdown] tags=["slide"]
+r"""
+## The norm records frequency, and the direction records use
+"""
 
 # %% [markdown]
 r"""
 We can try it. Each use of *king* has one chance in ten of becoming *zarn*:
 """
 
-# %%
+# %% tags=["shown"]
 king = four.loc["king"].to_numpy()
 zarn = np.random.default_rng(0).binomial(king, 0.1)  # how many of each count are replaced
 twins = pd.DataFrame([king - zarn, zarn], index=["king", "zarn"], columns=four.columns)
@@ -217,6 +304,13 @@ plots.arrows(twins.add_prefix("times followed by: "))
 
 # %% tags=["claim"]
 assert similarity.angle(king - zarn, zarn) < 10 and zarn.sum() < (king - zarn).sum() / 7
+
+# %% [markdown] tags=["slide"]
+r"""
+## Normalise, to keep only the direction
+
+![](diagrams/03_unit_circle.svg)
+"""
 
 # %% [markdown]
 r"""
@@ -248,8 +342,18 @@ def angle(a, b):
 
 lesson.check("angle", angle)
 
-# %%
+# %% [markdown] tags=["slide"]
+r"""
+## Predict: how far apart can two words point?
+"""
+
+# %% tags=["shown"]
 lesson.ask("widest")
+
+# %% [markdown] tags=["slide"]
+r"""
+## On the unit circle, distance agrees with angle
+"""
 
 # %% [markdown]
 r"""
@@ -262,7 +366,7 @@ r"""
 - Remove `room`, and change the columns to `was` and `him`. The two kinds move further apart.
 """
 
-# %%
+# %% tags=["shown"]
 explorers.word_plane(X, "king world", "eat bring", "the", "is", angle=lesson.yours("angle"))
 
 # %% tags=["claim"]
@@ -277,6 +381,13 @@ assert gaps[0] < 45 < 70 < gaps[1]
 for word, kind in [("horse", "king world"), ("keep", "eat bring"), ("ship", "king world"), ("buy", "eat bring"), ("room", "eat bring")]:
     assert explorers.nearest_two_ways(X.table([*four.index, word], ["the", "is"])).loc[word, "nearest by angle"] in kind.split()
 
+# %% [markdown] tags=["slide"]
+r"""
+## Exercise 3: separate the nouns from the verbs
+
+Find two columns that put *king, world, horse, ship* at least 45° from *eat, bring, keep, buy*. Do not use *the*, *is*, *was* or *him*.
+"""
+
 # %% [markdown]
 r"""
 Counts are never negative, so no angle is wider than 90°. Two words that share no context are **orthogonal**.
@@ -287,10 +398,17 @@ the verbs *eat, bring, keep, buy*. Every noun must be at least 45° from every v
 the form `("of", "and")`.
 """
 
-# %% tags=["exercise"]
+# %% tags=["exercise", "shown"]
 parting_columns = ("has", "them")  # SOLUTION
 
 lesson.check("parting_columns", parting_columns)
+
+# %% [markdown] tags=["slide"]
+r"""
+## With all the columns, which words are like *sword*?
+
+Distance finds words that are about as common. The cosine finds *spear* and *knife*. Each number is the word's count.
+"""
 
 # %% [markdown]
 r"""
@@ -302,7 +420,7 @@ a word's **neighbours** are the words whose vectors have the highest cosines wit
 Here are the nearest words to *sword*, by distance and by cosine. Beside each word is its total count.
 """
 
-# %%
+# %% tags=["shown"]
 from vsm_lessons.vectors import WordVectors
 
 raw = WordVectors.from_rows(X)
@@ -320,16 +438,26 @@ assert (totals[by_distance] / totals["sword"]).between(0.7, 1.4).all()
 assert raw.neighbours("sword", 4).index.tolist() == ["spear", "knife", "pipe", "pen"]
 assert totals["spear"] < totals["sword"] / 2
 
+# %% [markdown] tags=["slide"]
+r"""
+## Predict: is a horse like a violin?
+"""
+
 # %% [markdown]
 r"""
 Distance finds nouns that are about as common as *sword*. The cosine finds *spear*, which is less
 than half as common, and *knife*. That is a success. But *pipe* and *pen* come next, so we need a harder test.
 """
 
-# %%
+# %% tags=["shown"]
 lesson.ask("strangers")
 
-# %%
+# %% [markdown] tags=["slide"]
+r"""
+## One common column decides the cosine
+"""
+
+# %% tags=["shown"]
 print(f"Cosine of horse and violin: {raw.similarity('horse', 'violin'):.2f}")
 print("Neighbours of horse:", *raw.neighbours("horse", 6).index)
 
@@ -351,6 +479,19 @@ Normalising removed the frequency of the *row's* word. The frequency of the *col
 there, so a few very common columns decide every cosine.
 """
 
+# %% [markdown] tags=["slide"]
+r"""
+## Is a count more than chance would give?
+
+| | and | pot | sailed | total |
+|---|--:|--:|--:|--:|
+| **coffee** | 12 | 8 | 0 | 20 |
+| **ship** | 48 | 2 | 30 | 80 |
+| total | 60 | 10 | 30 | 100 |
+
+Imagine each pair on a slip in a hat.
+"""
+
 # %% [markdown]
 r"""
 ## Second sitting
@@ -358,6 +499,15 @@ r"""
 So far: a word's vector is its row of $X$, and we compare rows by the cosine. Common columns such as *and* spoil the result.
 
 After a break, click here and choose **Run → Run All Above Selected Cell**.
+"""
+
+# %% [markdown] tags=["slide"]
+r"""
+## Shuffle the second halves, to see what chance gives
+
+![](diagrams/03_hat.svg)
+
+$$\text{expected} = \text{row's total} \times \text{column's total} \,/\, \text{table's total}$$
 """
 
 # %% [markdown]
@@ -391,8 +541,22 @@ A tenth of all second halves say *pot*, so about 2 of the 20 *coffee* slips get 
 $$\text{expected}_{wc} = \text{total of row } w \times \frac{\text{total of column } c}{\text{total of the table}}$$
 """
 
-# %%
+# %% [markdown] tags=["slide"]
+r"""
+## Predict: does the largest count tell us most?
+
+The row of *ship* has 80 of the 100 pairs, and the column of *and* has 60.
+"""
+
+# %% tags=["shown"]
 lesson.ask("chance")
+
+# %% [markdown] tags=["slide"]
+r"""
+## Exercise 4: the counts that chance would give
+
+Each cell is its row's total × its column's total / the table's total.
+"""
 
 # %% [markdown]
 r"""
@@ -402,7 +566,7 @@ the count expected by chance in each cell. With `keepdims=True`, the rows' total
 `np.array([[1], [2]]) * np.array([10, 20, 30])` is `[[10, 20, 30], [20, 40, 60]]`.
 """
 
-# %% tags=["exercise"]
+# %% tags=["exercise", "shown"]
 def expected(counts):
     # BEGIN SOLUTION
     row_totals = counts.sum(axis=1, keepdims=True)
@@ -412,6 +576,26 @@ def expected(counts):
 
 
 lesson.check("expected", expected)
+
+# %% [markdown] tags=["slide"]
+r"""
+## PMI compares what we saw with what we expected
+
+$$\mathrm{PMI}(w, c) = \log_2 \frac{\text{seen}}{\text{expected}} = \log_2 \frac{P(w, c)}{P(w)\,P(c)}$$
+
+| a pair is seen | its PMI is |
+|---|---|
+| more often than by chance | above 0 |
+| just as often | 0 |
+| less often | below 0, and not reliable |
+"""
+
+# %% [markdown] tags=["slide"]
+r"""
+## PPMI keeps only the positive values
+
+![](diagrams/03_seen_and_expected.svg)
+"""
 
 # %% [markdown]
 r"""
@@ -462,6 +646,11 @@ assert X.table(["coffee"], ["and", "pot"]).iloc[0].tolist() == [423, 61]
 assert X.top_terms("coffee", 1).index[0] == "and"
 assert weighted.top_terms("coffee", 3).index.tolist() == ["cups", "pot", "cup"]
 
+# %% [markdown] tags=["slide"]
+r"""
+## Which list is better: raw counts, or PPMI?
+"""
+
 # %% [markdown]
 r"""
 ### Explore: neighbours
@@ -474,7 +663,7 @@ r"""
   have the same next word.
 """
 
-# %%
+# %% tags=["shown"]
 by_ppmi = WordVectors.from_rows(weighted)
 neighbours_explorer({"raw counts": raw, "PPMI": by_ppmi}, "violin")
 
@@ -484,6 +673,20 @@ assert by_ppmi.neighbours("coffee", 1).index[0] == "tea" and {"cart", "wagon"} <
 assert by_ppmi.neighbours("violin").max() < 0.2 and raw.neighbours("violin").min() > 0.9
 assert "cold" in by_ppmi.neighbours("hot", 2)
 assert all("he" in by_ppmi.neighbours(word, 2) for word in ["doctor", "king"])
+
+# %% [markdown] tags=["slide"]
+r"""
+## PPMI agrees better with people
+
+People rated the word pairs of **WordSim-353**.
+
+| vectors | rank correlation with the ratings |
+|---|--:|
+| raw counts | 0.23 |
+| PPMI | 0.39 |
+
+The same order would give 1.
+"""
 
 # %% [markdown]
 r"""
@@ -527,6 +730,13 @@ Accidents get the largest values in a rare word's row, so its neighbours are not
 </details>
 """
 
+# %% [markdown] tags=["slide"]
+r"""
+## A window counts the words on both sides
+
+![](diagrams/03_window.svg)
+"""
+
 # %% [markdown]
 r"""
 ## 6. Wider windows
@@ -539,11 +749,23 @@ within a few places, on both sides. That part of the text is the **window**.
 Press **Next** to slide a window along another text. Before each press, predict which cells will change.
 """
 
-# %%
+# %% [markdown] tags=["slide"]
+r"""
+## Which cells will change next?
+"""
+
+# %% tags=["shown"]
 from vsm_lessons.diagrams.lesson03 import window_steps
 from vsm_lessons.explorers.stepper import stepper
 
 stepper("The window fills the table", window_steps())
+
+# %% [markdown] tags=["slide"]
+r"""
+## Exercise 6: the words in the window
+
+Return the words up to `window` places before and after `place`.
+"""
 
 # %% [markdown]
 r"""
@@ -552,7 +774,7 @@ after `words[place]`, in their order in the text. Leave out that place itself. N
 text there will be fewer.
 """
 
-# %% tags=["exercise"]
+# %% tags=["exercise", "shown"]
 def context(words, place, window):
     # BEGIN SOLUTION
     start = max(0, place - window)
@@ -562,8 +784,18 @@ def context(words, place, window):
 
 lesson.check("context", context)
 
-# %%
+# %% [markdown] tags=["slide"]
+r"""
+## Predict: what does a wide window find?
+"""
+
+# %% tags=["shown"]
 lesson.ask("window")
+
+# %% [markdown] tags=["slide"]
+r"""
+## Narrow windows find a kind, and wide ones a subject
+"""
 
 # %% [markdown]
 r"""
@@ -578,7 +810,7 @@ Now we count the 5,000 commonest words of the speeches, with three windows.
   little evidence. A wider window collects more.
 """
 
-# %%
+# %% tags=["shown"]
 corpus = encode(datasets.speeches()["text"]).commonest(5000)
 tables = {
     "the next word": cooccurrences(corpus, window=1, side="after"),
@@ -595,6 +827,15 @@ assert wide.neighbours("spain", 1).index[0] == "treaty" and {"france", "friendly
 assert narrow.neighbours("oil", 2).index.tolist() == ["tobacco", "sugar"] and {"energy", "production"} <= set(wide.neighbours("oil", 3).index)
 assert "highway" in narrow.neighbours("school", 3) and "education" in wide.neighbours("school", 4)
 assert "glory" in narrow.neighbours("doctors", 2) and "nurses" in wide.neighbours("doctors", 1)
+
+# %% [markdown] tags=["slide"]
+r"""
+## The whole count model has four steps
+
+![](diagrams/03_model.svg)
+
+You join them in Exercise 7, the build.
+"""
 
 # %% [markdown]
 r"""
@@ -641,6 +882,13 @@ This is a **count model**: its vectors are weighted counts. You may have heard o
 *word2vec*, which learns its vectors by predicting the context. Lesson 08 shows how the two are related.
 """
 
+# %% [markdown] tags=["slide"]
+r"""
+## So is a truck like a lorry?
+
+Here are the nearest neighbours of each. What has happened?
+"""
+
 # %% [markdown]
 r"""
 ## 7. So is a truck like a lorry?
@@ -648,13 +896,23 @@ r"""
 We return to the large table, and to our first question.
 """
 
-# %%
+# %% tags=["shown"]
 for word in ["truck", "lorry"]:
     print(f"{word}:", *by_ppmi.neighbours(word, 5).index)
 
 # %% tags=["claim"]
 assert {"pickwick", "fagin", "holmes"} <= set(by_ppmi.neighbours("lorry", 5).index)
 assert "lorry" not in by_ppmi.neighbours("truck", 10) and "said" in X.top_terms("lorry", 7)
+
+# %% [markdown] tags=["slide"]
+r"""
+## A vector describes a word's use in one corpus
+
+| word | in these books, it is mostly | its neighbours |
+|---|---|---|
+| *truck* | a vehicle | cart, wagon |
+| *lorry* | Mr Lorry, a banker in Dickens | Pickwick, Fagin, Holmes |
+"""
 
 # %% [markdown]
 r"""
@@ -665,6 +923,17 @@ It has read its books correctly. Mr Lorry is a banker in Dickens's *A Tale of Tw
 every word into lower case. In these books, a lorry is mostly a gentleman who says things. **A word's
 vector describes its use in one corpus**, and nothing else. If a word has two senses, its one row mixes them.
 In lesson 11, "Attention: words in context", each use of a word gets its own vector.
+"""
+
+# %% [markdown] tags=["slide"]
+r"""
+## Key points
+
+- Similar **contexts** suggest similar meanings, or opposite ones.
+- The norm records frequency. The direction records use.
+- **PPMI** keeps what is more frequent than chance.
+- The **window** chooses between kind and subject.
+- Vectors have their corpus's senses and prejudices.
 """
 
 # %% [markdown]

@@ -29,6 +29,11 @@ from vsm_lessons.retrieval import KeywordSearch, TfidfSearch
 
 lesson = Lesson("04")
 
+# %% [markdown] tags=["slide"]
+r"""
+## Nothing here says *beginner truck maintenance*
+"""
+
 # %% [markdown]
 r"""
 ## 1. A thesaurus that nobody wrote
@@ -36,7 +41,7 @@ r"""
 Here are the three books that the customer wants, and the result of keyword search.
 """
 
-# %%
+# %% tags=["shown"]
 from textwrap import fill
 
 shop = datasets.bookshop()
@@ -46,6 +51,13 @@ engines = {"keywords": KeywordSearch(shop.documents), "TF-IDF": TfidfSearch(shop
 for book in wanted:
     print(fill(shop.documents[book], width=95), end="\n\n")
 print("Hits among", len(shop.documents), "books:", len(engines["keywords"].search(query)))
+
+# %% [markdown] tags=["slide"]
+r"""
+## Embeddings are short, dense word vectors
+
+We counted wide windows, weighted them by PPMI, and compressed the table. A word's neighbours are its entry in a **thesaurus**.
+"""
 
 # %% [markdown]
 r"""
@@ -60,7 +72,7 @@ Some entries are negative, so a cosine can now be below 0. We will call these em
 (`python -m recipes.count_vectors` made them. The shop also has 240 books, but only by chance.)
 """
 
-# %%
+# %% tags=["shown"]
 from vsm_lessons.datasets.pretrained import count_vectors
 
 vectors = count_vectors()
@@ -71,6 +83,13 @@ for word in ["coffee", "violin"]:
 # %% tags=["claim"]
 assert len(wanted) == 3 and len(shop.documents) == 240 and all(each.search(query).empty for each in engines.values())
 assert vectors.values.shape == (50_000, 240) and vectors.values.min() < 0
+
+# %% [markdown] tags=["slide"]
+r"""
+## Exercise 1: the nearest words
+
+Return the `top` rows of `W` by dot product with `target`. Skip those in `leave_out`.
+"""
 
 # %% [markdown]
 r"""
@@ -83,7 +102,7 @@ product with `target`, best first. Skip the rows in the list `leave_out`, or a w
 Scores may be negative. There are no ties, and there are always enough rows.
 """
 
-# %% tags=["exercise"]
+# %% tags=["exercise", "shown"]
 def nearest(W, target, leave_out, top):
     # BEGIN SOLUTION
     order = np.argsort(-(W @ target))[: top + len(leave_out)]  # enough, even after skipping
@@ -93,10 +112,22 @@ def nearest(W, target, leave_out, top):
 
 lesson.check("nearest", nearest)
 
-# %%
+# %% [markdown] tags=["slide"]
+r"""
+## Predict: does the thesaurus have our synonyms?
+"""
+
+# %% tags=["shown"]
 lesson.ask("entries")
 
-# %%
+# %% [markdown] tags=["slide"]
+r"""
+## Old books teach old senses
+
+Only *truck* has a good list.
+"""
+
+# %% tags=["shown"]
 pd.DataFrame({word: vectors.neighbours(word, 8).index for word in query.split()}, index=range(1, 9))
 
 # %% tags=["claim"]
@@ -105,6 +136,13 @@ assert {"expense", "subsistence"} <= set(vectors.neighbours("maintenance", 8).in
 assert vectors.neighbours("beginner", 1).index[0] == "chess" and "upkeep" not in vectors
 for word, synonym in [("truck", "lorry"), ("beginner", "novice"), ("maintenance", "repair")]:
     assert synonym not in vectors.neighbours(word, 300)
+
+# %% [markdown] tags=["slide"]
+r"""
+## Query expansion adds neighbours, with lower weights
+
+![](diagrams/04_expansion.svg)
+"""
 
 # %% [markdown]
 r"""
@@ -138,12 +176,17 @@ def expand(words, thesaurus, strength):
 
 lesson.check("expand", expand)
 
+# %% [markdown] tags=["slide"]
+r"""
+## Expansion finds two of the three books
+"""
+
 # %% [markdown]
 r"""
 `ExpandedSearch` adds 50 neighbours for each word, and gives the result to TF-IDF.
 """
 
-# %%
+# %% tags=["shown"]
 from vsm_lessons.semantic_search import BlendedSearch, ExpandedSearch, VectorSearch
 
 engines["expansion"] = ExpandedSearch(shop.documents, vectors)
@@ -165,6 +208,11 @@ The 50th neighbour counts, and the 51st does not. It would be
 better if *every* pair of words counted, in proportion to its cosine. Adding vectors does that.
 """
 
+# %% [markdown] tags=["slide"]
+r"""
+## A sum of two unit vectors points between them
+"""
+
 # %% [markdown]
 r"""
 ## 2. Arithmetic with words
@@ -173,11 +221,18 @@ To add two vectors, add their entries: $(0.96, 0.28) + (0, 1) = (0.96, 1.28)$. I
 sum points halfway between them. So the words nearest to a sum are usually close to *both*.
 """
 
-# %%
+# %% tags=["shown"]
 two = pd.DataFrame([[0.96, 0.28], [0, 1]], index=["bass", "fish"], columns=["music", "water"])
 two.loc["bass + fish"] = two.sum()
 sketch = plots.arrows(two, title="A sketch, with two made-up dimensions")
 sketch.update_traces(textposition="top right")
+
+# %% [markdown] tags=["slide"]
+r"""
+## A second word chooses the sense of *bass*
+
+Here are the nearest words to each sum, in the real vectors.
+"""
 
 # %% [markdown]
 r"""
@@ -185,7 +240,7 @@ In the real vectors, *bass* alone is about music, but adding *fish* changes the 
 vector with norm 1.)
 """
 
-# %%
+# %% tags=["shown"]
 print("bass:", *vectors.neighbours("bass", 5).index)
 for other in ["fish", "music"]:
     total = vectors.direction("bass") + vectors.direction(other)
@@ -194,6 +249,13 @@ for other in ["fish", "music"]:
 # %% tags=["claim"]
 assert {"salmon", "trout"} <= set(vectors.nearest(vectors.direction("bass") + vectors.direction("fish"), 5, ["bass", "fish"]).index)
 assert {"tune", "tenor"} <= set(vectors.neighbours("bass", 5).index)
+
+# %% [markdown] tags=["slide"]
+r"""
+## An analogy takes the same step from another word
+
+![](diagrams/04_analogy.svg)
+"""
 
 # %% [markdown]
 r"""
@@ -209,7 +271,14 @@ Return the row number of the answer. `np.argmax` gives the position of the large
 of `-np.inf`, minus infinity, can never be the largest.
 """
 
-# %% tags=["exercise"]
+# %% [markdown] tags=["slide"]
+r"""
+## Exercise 3: solve an analogy
+
+Return the row nearest to $\mathbf{b} - \mathbf{a} + \mathbf{a}^*$. Leave out those three rows.
+"""
+
+# %% tags=["exercise", "shown"]
 def puzzle(W, a, a_star, b):
     # BEGIN SOLUTION
     scores = W @ (W[b] - W[a] + W[a_star])
@@ -220,8 +289,18 @@ def puzzle(W, a, a_star, b):
 
 lesson.check("puzzle", puzzle)
 
-# %%
+# %% [markdown] tags=["slide"]
+r"""
+## Predict: can the vectors count legs?
+"""
+
+# %% tags=["shown"]
 lesson.ask("spider")
+
+# %% [markdown] tags=["slide"]
+r"""
+## Now try *spider − eight + six*
+"""
 
 # %% [markdown]
 r"""
@@ -233,7 +312,7 @@ r"""
 - Compare `bank + river` with `bank + money`, and then with `3*bank + river`.
 """
 
-# %%
+# %% tags=["shown"]
 explorers.arithmetic(vectors, "actor - man + woman", nearest=lesson.yours("nearest"))
 
 # %% tags=["claim"]
@@ -247,6 +326,13 @@ for other, found in {"river": "stream", "money": "depositors"}.items():
     assert found in vectors.nearest(vectors.direction("bank") + vectors.direction(other), 8, ["bank", other])
 assert "actress" in vectors.neighbours("actor", 4)
 
+# %% [markdown] tags=["slide"]
+r"""
+## Our best vectors solve about half of the analogies
+
+These are random puzzles from Google's test, with words that all three models know.
+"""
+
 # %% [markdown]
 r"""
 The spider stays a spider, because *six* and *eight* have almost the same vector, so they cancel. And *actress* was
@@ -258,7 +344,7 @@ and some about grammar (*big* is to *bigger* as *cold* is to what?). We also tes
 so we keep only the puzzles whose words all three models know.
 """
 
-# %%
+# %% tags=["shown"]
 from vsm_lessons.cooccurrence import ppmi
 from vsm_lessons.datasets.evaluation import analogy_questions
 from vsm_lessons.datasets.fingerprints import following_words
@@ -287,6 +373,13 @@ test that has only common words. That is impressive, but not reliable. Lesson 09
 studies analogies closely.
 """
 
+# %% [markdown] tags=["slide"]
+r"""
+## A text is the weighted sum of its words
+
+![](diagrams/04_weighted_sum.svg)
+"""
+
 # %% [markdown]
 r"""
 ## Second sitting
@@ -294,6 +387,13 @@ r"""
 So far: neighbours can expand a query, and a sum of vectors keeps something of each word in it.
 
 After a break, click here and choose **Run → Run All Above Selected Cell**.
+"""
+
+# %% [markdown] tags=["slide"]
+r"""
+## One product, $D\,W$, adds up every document
+
+![](diagrams/04_product.svg)
 """
 
 # %% [markdown]
@@ -331,6 +431,13 @@ assert np.isclose((D @ W).iloc[0, 0], 1.11)
 assert similarity.cosine(D @ W, [1, 0]).round(2).tolist() == [0.92, 0.12]
 assert similarity.cosine(np.ceil(D) @ W, [1, 0]).round(2).tolist() == [0.82, 0.32]
 
+# %% [markdown] tags=["slide"]
+r"""
+## Exercise 4: score by meaning
+
+Return the cosine of each document's sum with the query's sum, `q @ W`.
+"""
+
 # %% [markdown]
 r"""
 The query's weights $\mathbf{q}$ work in the same way: `q @ W` is the query's vector.
@@ -339,7 +446,7 @@ The query's weights $\mathbf{q}$ work in the same way: `q @ W` is the query's ve
 between its summed vector and the query's. No sum is all zeros.
 """
 
-# %% tags=["exercise"]
+# %% tags=["exercise", "shown"]
 def semantic_scores(D, W, q):
     # BEGIN SOLUTION
     documents, asked = D @ W, q @ W
@@ -350,6 +457,11 @@ def semantic_scores(D, W, q):
 
 lesson.check("semantic_scores", semantic_scores)
 
+# %% [markdown] tags=["slide"]
+r"""
+## The three truck books are in the first four places
+"""
+
 # %% [markdown]
 r"""
 ## 4. The customer's query, answered
@@ -359,7 +471,7 @@ vector borrows one from a word with the same stem. If there is none, it matches 
 weighted by plain counts, and one by TF-IDF.
 """
 
-# %%
+# %% tags=["shown"]
 plain = VectorSearch(shop.documents, vectors, tf=weighting.raw, idf=weighting.no_idf)
 semantic = VectorSearch(shop.documents, vectors)
 engines.update({"plain sum": plain, "weighted sum": semantic})
@@ -380,6 +492,13 @@ for name in ["plain sum", "weighted sum"]:
     assert sorted(places(engines, query, wanted)[name]) == [2, 3, 4]
     assert titles[engines[name].search(query).index[0]] == "The Bicycle Workshop at Home"
 
+# %% [markdown] tags=["slide"]
+r"""
+## In a sum, every word meets every word
+
+![](diagrams/04_three_searches.svg)
+"""
+
 # %% [markdown]
 r"""
 But the sums give first place to a book on *bicycles*. To see why, take a short query and a short blurb.
@@ -396,8 +515,18 @@ and the total is divided by the norms of the two sums. Compare our three kinds o
 ![The query truck against the words truck, van, guide and rose. In keyword search, only truck counts. In query expansion, the listed neighbour van counts too, with 0.25 times 0.96. In vector search, every word counts by its cosine: 1, 0.96, 0.6 and 0.](diagrams/04_three_searches.svg)
 """
 
-# %%
+# %% [markdown] tags=["slide"]
+r"""
+## Predict: what found the lorry book?
+"""
+
+# %% tags=["shown"]
 lesson.ask("carrier")
+
+# %% [markdown] tags=["slide"]
+r"""
+## Many pairs that are roughly right are enough
+"""
 
 # %% [markdown]
 r"""
@@ -411,7 +540,7 @@ Each square is one pair: a word of the query and a word of the blurb. At first i
 - Go through hits 1 to 4. Which word of the query adds the least in total?
 """
 
-# %%
+# %% tags=["shown"]
 explorers.word_matches(semantic, query, place=4)
 
 # %% tags=["claim"]
@@ -421,6 +550,13 @@ to_truck = semantic.matches(query, top_four[3]).loc["truck"]
 assert set(to_truck.nlargest(3).index) == {"brakes", "engine", "cab"} and round(to_truck["lorry"], 1) == 0.2 and round(to_truck["brakes"], 1) == 0.4
 assert set(semantic.shares(query, top_four[0]).stack().nlargest(3).index) == {("truck", "bicycle"), ("truck", "brakes"), ("maintenance", "servicing")}
 assert sum(semantic.shares(query, book).sum(axis=1) for book in top_four).idxmin() == "beginner"
+
+# %% [markdown] tags=["slide"]
+r"""
+## Exercise 5: a race to first place
+
+Find a query that puts a truck book **first**. Do not use *truck*, or any word of the three blurbs.
+"""
 
 # %% [markdown]
 r"""
@@ -432,10 +568,17 @@ Do not use *truck*, or any word of those three blurbs, in any form (*repair* cou
 ideas in the explorer, with **Hit** set to 1.
 """
 
-# %% tags=["exercise"]
+# %% tags=["exercise", "shown"]
 paraphrase = "wagon freight"  # SOLUTION
 
 lesson.check("paraphrase", paraphrase)
+
+# %% [markdown] tags=["slide"]
+r"""
+## Predict: what if the words do match?
+
+We score all 30 queries. Half are *literal*, and half are *paraphrases*.
+"""
 
 # %% [markdown]
 r"""
@@ -482,10 +625,17 @@ Now the course's engines, whose weights differ a little from yours. One is new: 
 weighted sums.
 """
 
-# %%
+# %% tags=["shown"]
 lesson.ask("literal")
 
-# %%
+# %% [markdown] tags=["slide"]
+r"""
+## By MAP, the sum wins only on paraphrases
+
+The **blend** mixes TF-IDF with the sum. The shop's judgements are model-labelled.
+"""
+
+# %% tags=["shown"]
 engines["blend"] = BlendedSearch(shop.documents, vectors)
 ap = average_precisions(engines, shop)
 by_kind = map_by_kind(ap, datasets.bookshop_queries()["kind"])
@@ -504,6 +654,13 @@ assert set(literal.nlargest(2).index) == {"expansion", "blend"} and (reworded[["
 assert 0 < overall["weighted sum"] - overall["plain sum"] < 0.03
 assert ap.loc["q26", "weighted sum"] < 0.5 < ap.loc["q26", "TF-IDF"] and shop.queries["q26"] == "how to catch bass"
 
+# %% [markdown] tags=["slide"]
+r"""
+## On real collections, the sum loses to BM25
+
+These are recorded values of MAP. For your own documents, start with BM25.
+"""
+
 # %% [markdown]
 r"""
 - On the **paraphrases**, TF-IDF scores 0, and the weighted sum scores 0.45. That raises MAP over all 30 queries
@@ -519,7 +676,7 @@ Our shop favours the sum: half of its 30 model-labelled queries were written to 
 Medlars (medicine) and Cranfield (aircraft). These results are recorded. To repeat them in a terminal: `vsm data fetch med cranfield`, then `python -m recipes.word_sums`.
 """
 
-# %%
+# %% tags=["shown"]
 from vsm_lessons.datasets.word_sums import recorded_word_sums
 
 real = recorded_word_sums()
@@ -529,6 +686,11 @@ real.round(2)
 assert real.loc[["BM25", "weighted sum"]].round(2).to_numpy().tolist() == [[0.53, 0.31], [0.29, 0.15]]
 assert (real.loc["blend"] < real.loc["BM25"]).all() and (real.loc["expansion"] - real.loc["BM25"]).abs().max() < 0.02
 assert "aerodynamic" not in vectors and "immunology" not in vectors
+
+# %% [markdown] tags=["slide"]
+r"""
+## Now try *how to catch bass*
+"""
 
 # %% [markdown]
 r"""
@@ -544,7 +706,7 @@ Pick one of the 30 queries, where a ✓ marks each relevant book, or type your o
 - Type `rainfall`, which is in no blurb. Then type `vineyard`, on which the shop has no book. Can a sum say "we have nothing on that"?
 """
 
-# %%
+# %% tags=["shown"]
 shown = ["TF-IDF", "expansion", "weighted sum", "blend"]
 side_by_side({name: engines[name] for name in shown}, query, shop)
 
@@ -553,6 +715,11 @@ assert (ap.loc[shop.queries.isin(["growing vegetables", "making clothes"]), ["pl
 assert (datasets.catalogue()["subject"][semantic.search("how to catch bass", 2).index] == "music").all()
 assert all(engines["keywords"].search(word).empty and len(semantic.search(word)) == 10 for word in ["rainfall", "vineyard"])
 
+# %% [markdown] tags=["slide"]
+r"""
+## The worst queries show what the corpus did not teach
+"""
+
 # %% [markdown]
 r"""
 ## 6. What a sum cannot see
@@ -560,7 +727,7 @@ r"""
 An average hides the failures, so here are the weighted sum's six worst queries.
 """
 
-# %%
+# %% tags=["shown"]
 worst = ap["weighted sum"].nsmallest(6).to_frame("AP").join(shop.queries)
 worst["first hit"] = [titles[semantic.search(text).index[0]] for text in worst["query"]]
 worst["words ignored"] = [" ".join(semantic.unknown_words(text)) for text in worst["query"]]
@@ -571,6 +738,11 @@ assert worst["query"].tolist()[:2] == ["stargazing equipment", "learn computer c
 assert set(worst["query"][2:]) == {"insomnia remedies", "soccer history", "homemade bread recipes", "getting divorced"}
 assert set(worst["words ignored"]) == {"", "stargazing", "soccer"} and worst.loc["q03", "first hit"] == "Cake at Four"
 assert "serpent" in vectors.neighbours("python", 5) and "budget" in vectors.neighbours("program", 8)
+
+# %% [markdown] tags=["slide"]
+r"""
+## Predict: a search for a vegetarian
+"""
 
 # %% [markdown]
 r"""
@@ -583,10 +755,17 @@ on coding mention *Python* and *programs*, which to our vectors are a snake and 
 More text, and newer text, would help with those. The next two faults are in the sum itself.
 """
 
-# %%
+# %% tags=["shown"]
 lesson.ask("without")
 
-# %%
+# %% [markdown] tags=["slide"]
+r"""
+## *Without* cannot cancel *meat*
+
+These embeddings are **static**: a word adds the same vector wherever it stands.
+"""
+
+# %% tags=["shown"]
 from vsm_lessons.text import WORDS
 
 every_word = VectorSearch(shop.documents, vectors, pipeline=WORDS)  # keeps the stop words
@@ -597,6 +776,19 @@ for text in ["cookery with meat", "cookery without meat"]:
 unweighted = VectorSearch(shop.documents, vectors, pipeline=WORDS, tf=weighting.raw, idf=weighting.no_idf)
 assert evaluate(every_word, shop)["AP"].mean() - evaluate(unweighted, shop)["AP"].mean() > 0.06
 assert titles[every_word.search("cookery without meat").index[0]] == titles[every_word.search("cookery with meat").index[0]] == "Sunday Joint"
+
+# %% [markdown] tags=["slide"]
+r"""
+## A sum is still a bag of words
+
+$$\textbf{dog} + \textbf{bites} + \textbf{man} \;=\; \textbf{man} + \textbf{bites} + \textbf{dog}$$
+
+| a sum cannot see | example | what helps |
+|---|---|---|
+| unknown words | *soccer* | more text |
+| context | *catch bass* | attention (lesson 11) |
+| order | *man bites dog* | attention (lesson 11) |
+"""
 
 # %% [markdown]
 r"""
@@ -639,6 +831,17 @@ The answer to context and order is **attention**. It gives each word a new vecto
 around it, which also records their positions. So *catch* can change the vector of *bass*.
 You will build it in [lesson 11, "Attention: words in context"](11_attention.ipynb), and search with it in
 [lesson 12, "Search today"](12_search_today.ipynb).
+"""
+
+# %% [markdown] tags=["slide"]
+r"""
+## Key points
+
+- **Query expansion** adds a word's neighbours.
+- Some **analogies** work, and many do not.
+- A text's vector is a weighted sum: $D\,W$.
+- That finds paraphrases, but weakens exact matches.
+- A sum cannot see order, context or unknown words.
 """
 
 # %% [markdown]

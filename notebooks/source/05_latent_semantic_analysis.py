@@ -30,6 +30,15 @@ from vsm_lessons.plots import latent as figures
 
 lesson = Lesson("05")
 
+# %% [markdown] tags=["slide"]
+r"""
+## A layer is one pattern, in different amounts
+
+![](diagrams/05_rank_one.svg)
+
+The **rank** of a matrix is the smallest number of layers that add up to it.
+"""
+
 # %% [markdown]
 r"""
 ## 1. A matrix that repeats itself
@@ -53,12 +62,26 @@ rank 1. Here is another:
 | fourth | 2 | 1 | 3 | 3 |
 """
 
-# %%
+# %% [markdown] tags=["slide"]
+r"""
+## Predict: how many layers does this need?
+
+The rows are $(2, 1, 0, 0)$, $(0, 0, 1, 1)$, $(4, 2, 0, 0)$ and $(2, 1, 3, 3)$.
+"""
+
+# %% tags=["shown"]
 lesson.ask("rank")
 
 # %% tags=["claim"]
 assert np.linalg.matrix_rank([[2, 1, 0, 0], [0, 0, 1, 1], [4, 2, 0, 0], [2, 1, 3, 3]]) == 2
 assert np.outer([1, 2, 5], [4, 3]).tolist() == [[4, 3], [8, 6], [20, 15]]
+
+# %% [markdown] tags=["slide"]
+r"""
+## Two layers make it, and each looks like a subject
+
+![](diagrams/05_rank_two.svg)
+"""
 
 # %% [markdown]
 r"""
@@ -66,6 +89,13 @@ r"""
 
 Each layer looks like a *subject*. But real writers do not use exact proportions, so a real matrix
 needs very many layers. The useful question is whether a few layers come *close*.
+"""
+
+# %% [markdown] tags=["slide"]
+r"""
+## Real rows only come close to a line
+
+On a line with direction $\mathbf{w}$, a document's **projection** is $(\mathbf{d} \cdot \mathbf{w})\,\mathbf{w}$.
 """
 
 # %% [markdown]
@@ -91,9 +121,16 @@ Try $\mathbf{w} = (0.6, 0.8)$. The manual's coordinate is $7 \times 0.6 + 4 \tim
 is $(4.44, 5.92)$. Subtract the projection from the document. What is left is the **residual**. It is orthogonal to the line.
 """
 
-# %%
+# %% tags=["shown"]
 w = np.array([0.6, 0.8])
 figures.shadows(toy, w)
+
+# %% [markdown] tags=["slide"]
+r"""
+## Exercise 1: project every row
+
+Replace each row $\mathbf{d}$ of `D` by $(\mathbf{d} \cdot \mathbf{w})\,\mathbf{w}$. The result is one layer.
+"""
 
 # %% [markdown]
 r"""
@@ -101,7 +138,7 @@ r"""
 The result is one layer, with the same shape as `D`.
 """
 
-# %% tags=["exercise"]
+# %% tags=["exercise", "shown"]
 def shadows(D, w):
     # BEGIN SOLUTION
     amounts = D @ w
@@ -110,6 +147,11 @@ def shadows(D, w):
 
 
 lesson.check("shadows", shadows)
+
+# %% [markdown] tags=["slide"]
+r"""
+## Which line loses the least?
+"""
 
 # %% [markdown]
 r"""
@@ -121,7 +163,7 @@ Which line gives the best layer? We measure what is **lost** by adding the squar
 - Add the two totals, at any angle. Why is the sum always 110? Look for a triangle with a right angle.
 """
 
-# %%
+# %% tags=["shown"]
 explorers.best_line(toy, shadows=lesson.yours("shadows"))
 
 # %% tags=["claim"]
@@ -129,6 +171,13 @@ lines = [np.array([np.cos(a), np.sin(a)]) for a in np.radians(range(91))]
 lost = [((toy.to_numpy() - shadows(toy.to_numpy(), w)) ** 2).sum() for w in lines]
 assert np.argmin(lost) == 37 and round(min(lost), 1) == 5 and (toy**2).sum(axis=None) == 110
 assert np.allclose(shadows(toy.to_numpy(), np.array([0.6, 0.8]))[0], [4.44, 5.92])
+
+# %% [markdown] tags=["slide"]
+r"""
+## The residuals make a second layer
+
+![](diagrams/05_two_layers.svg)
+"""
 
 # %% [markdown]
 r"""
@@ -157,6 +206,27 @@ Put them in the columns of a matrix $W$, which then has a row for each term. ${D
 # %%
 W = np.array([[0.8, -0.6], [0.6, 0.8]])
 pd.DataFrame(toy.to_numpy() @ W, index=toy.index, columns=["along w1", "along w2"]).round(2)
+
+# %% [markdown] tags=["slide"]
+r"""
+## The singular vectors are new, rotated axes
+
+![](diagrams/05_rotated_axes.svg)
+"""
+
+# %% [markdown] tags=["slide"]
+r"""
+## A singular value is the strength of a layer
+
+![](diagrams/05_singular_values.svg)
+"""
+
+# %% [markdown] tags=["slide"]
+r"""
+## The SVD collects the layers: $D = U\,S\,W^\top$
+
+![](diagrams/05_svd.svg)
+"""
 
 # %% [markdown]
 r"""
@@ -201,6 +271,11 @@ r"""
 numpy may give $(-0.8, -0.6)$ for our $(0.8, 0.6)$. Then $\mathbf{u}$ changes its sign too, and the layer is the same.
 """
 
+# %% [markdown] tags=["slide"]
+r"""
+## When should we stop, if *lorry* is to find d1?
+"""
+
 # %% [markdown]
 r"""
 ### Explore: the layers add up
@@ -211,7 +286,7 @@ Here is a larger matrix, with four layers. Press **Next** to add them one at a t
 - After which layer would you stop, if a search for *lorry* should find d1?
 """
 
-# %%
+# %% tags=["shown"]
 explorers.layers()
 
 # %% tags=["claim"]
@@ -221,6 +296,15 @@ from vsm_lessons.svd import truncated_svd
 sums = [truncated_svd(drawn.FOUR.to_numpy(), k).rebuilt() for k in (1, 2, 3, 4)]
 assert drawn.TOY.equals(toy) and np.allclose([each[0, 1] for each in sums], [1.5, 1.5, 0, 0])
 assert np.allclose(sums[0][0], sums[0][1]) and np.allclose(sums[2][2], sums[2][3]) and np.allclose(sums[3], drawn.FOUR)
+
+# %% [markdown] tags=["slide"]
+r"""
+## The truncated SVD keeps the $k$ strongest layers
+
+![](diagrams/05_truncated.svg)
+
+No matrix of rank $k$ is nearer to $D$.
+"""
 
 # %% [markdown]
 r"""
@@ -239,7 +323,14 @@ the sum of the squared errors. That error is the sum of $s^2$ over the dropped l
 first `k` columns of an array, and `A[:k]` its first `k` rows.
 """
 
-# %% tags=["exercise"]
+# %% [markdown] tags=["slide"]
+r"""
+## Exercise 2: keep $k$ layers
+
+Return $U_k\,S_k\,W_k^\top$. Begin with `U, s, Wt = np.linalg.svd(D, full_matrices=False)`.
+"""
+
+# %% tags=["exercise", "shown"]
 def low_rank(D, k):
     # BEGIN SOLUTION
     U, s, Wt = np.linalg.svd(D, full_matrices=False)
@@ -251,6 +342,13 @@ lesson.check("low_rank", low_rank)
 
 # %% tags=["claim"]
 assert np.allclose(low_rank(toy.to_numpy(), 1)[0], [6.4, 4.8]) and np.allclose(U.T @ U, np.eye(2))
+
+# %% [markdown] tags=["slide"]
+r"""
+## Singular vectors are eigenvectors of $D^\top D$
+
+![](diagrams/05_eigenvector.svg)
+"""
 
 # %% [markdown]
 r"""
@@ -300,6 +398,13 @@ One direction is stretched 8.9 times, and the other only 2.2 times, so the circl
 Without the weak direction it would be a line, and no score would change much.
 """
 
+# %% [markdown] tags=["slide"]
+r"""
+## LSA is the truncated SVD of such a matrix
+
+Titles c1 to c5 are about computers, and m1 to m4 about graphs.
+"""
+
 # %% [markdown]
 r"""
 ## 3. Nine titles
@@ -317,7 +422,7 @@ or more. Here are three titles, with those words in bold. (*EPS* is the name of 
 - m4: **Graph** **minors**: a **survey**
 """
 
-# %%
+# %% tags=["shown"]
 from vsm_lessons.datasets import lsa_examples
 from vsm_lessons.lsa import lsa
 
@@ -325,6 +430,13 @@ titles = lsa_examples.deerwester()
 space = lsa(titles, k=9)
 print("Singular values:", space.singular_values.round(2).tolist())
 titles.table()
+
+# %% [markdown] tags=["slide"]
+r"""
+## Predict: what do two layers remember?
+
+Title m4 is *Graph minors: a survey*.
+"""
 
 # %% [markdown]
 r"""
@@ -334,8 +446,13 @@ two layers would be enough. In the second sitting, we try text that was not chos
 Now look at row m4. It has *survey* once, and no *trees*.
 """
 
-# %%
+# %% tags=["shown"]
 lesson.ask("rebuilt")
+
+# %% [markdown] tags=["slide"]
+r"""
+## The errors are the useful part
+"""
 
 # %% [markdown]
 r"""
@@ -348,7 +465,7 @@ r"""
 - Go down to **k = 1**. Why does *every* pair of terms now have a cosine of 1?
 """
 
-# %%
+# %% tags=["shown"]
 explorers.rank_slider(space, ("human", "user"), low_rank=lesson.yours("low_rank"))
 
 # %% tags=["claim"]
@@ -367,6 +484,13 @@ words *of its subject*, and so *human* and *user* reach a cosine of 0.89. **The 
 
 With three layers the cosine falls to 0.25, and with nine we have the counts again. With
 one, every column is a multiple of the same vector. Some cells go below 0, so cosines can now be negative.
+"""
+
+# %% [markdown] tags=["slide"]
+r"""
+## A query is folded in: its place is $\mathbf{q}\,W_k$
+
+![](diagrams/05_folding.svg)
 """
 
 # %% [markdown]
@@ -388,7 +512,12 @@ Only two of its words are in the matrix:
 That place is the arrow on the map below. (It is shorter than *human* plus *computer* there, because the terms are multiplied by $S_k$.)
 """
 
-# %%
+# %% [markdown] tags=["slide"]
+r"""
+## Titles, terms and the query share one map
+"""
+
+# %% tags=["shown"]
 from vsm_lessons.latent_search import LSASearch, TermMatching
 from vsm_lessons.text import CONTENT_WORDS, WORDS
 
@@ -397,7 +526,14 @@ query = "human computer interaction"
 nine = LSASearch(lsa_examples.deerwester_terms(), WORDS, weights="counts", k=2)
 figures.concept_map(nine.space.documents, nine.space.terms, nine.place(query))
 
-# %%
+# %% [markdown] tags=["slide"]
+r"""
+## LSA finds titles that share no word with the query
+
+The query is *human computer interaction*. Look at c3 and c5. What would they score with all nine dimensions?
+"""
+
+# %% tags=["shown"]
 # For comparison: lesson 02's cosine on the same table, with no SVD.
 matching = TermMatching(lsa_examples.deerwester_terms(), WORDS, weights="counts")
 scores = {"term matching": matching.scores(query), "LSA, k = 2": nine.scores(query)}
@@ -507,6 +643,15 @@ strangers = ["truck diesel", "diesel road", "road lorry", "rose rose garden"]  #
 
 lesson.check("strangers", strangers)
 
+# %% [markdown] tags=["slide"]
+r"""
+## Weight first: an evenly spread term says little
+
+![](diagrams/05_entropy.svg)
+
+$$H = -\sum p \log p \qquad\qquad g = 1 - H \,/ \log(N + 1)$$
+"""
+
 # %% [markdown]
 r"""
 ## Second sitting
@@ -542,7 +687,14 @@ Each cell becomes $g \times \log(1 + \mathrm{tf})$, and then each row is divided
 in all $N$ documents, and at least one is above 0. `counts[counts > 0]` selects those.
 """
 
-# %% tags=["exercise"]
+# %% [markdown] tags=["slide"]
+r"""
+## Exercise 5: the entropy weight
+
+Return $1 - H / \log(N + 1)$, where $H = -\sum p \log p$, and $p$ is a document's share of the counts.
+"""
+
+# %% tags=["exercise", "shown"]
 def entropy_weight(counts):
     # BEGIN SOLUTION
     p = counts[counts > 0] / counts.sum()
@@ -558,14 +710,26 @@ examples = np.array([[8, 0, 0, 0], [4, 4, 0, 0], [2, 2, 2, 2], [97, 1, 1, 1]])
 assert [round(entropy_weight(row), 2) for row in examples] == [1, 0.57, 0.14, 0.9]
 assert round((1 - entropy_weight(examples[3])) * np.log(5), 2) == 0.17
 
+# %% [markdown] tags=["slide"]
+r"""
+## Predict: LSA on the 237 speeches
+
+No cell of their matrix is negative.
+"""
+
 # %% [markdown]
 r"""
 Now take the 237 speeches, with log-entropy weights. We drop the stop words and the rarest terms. As in section 1, no cell is
 negative. Look again at the best line in that section, and where it lay among the three points.
 """
 
-# %%
+# %% tags=["shown"]
 lesson.ask("first")
+
+# %% [markdown] tags=["slide"]
+r"""
+## Can you name dimension 2?
+"""
 
 # %% [markdown]
 r"""
@@ -579,7 +743,7 @@ Each point is a speech. The SVD saw neither the years nor the parties.
   the Democrats from the Republicans?
 """
 
-# %%
+# %% tags=["shown"]
 from vsm_lessons.entropy import log_entropy
 from vsm_lessons.vocabulary import select_terms
 
@@ -597,6 +761,18 @@ assert along[1].corr(np.log(speeches["text"].str.len())) > 0.7
 two = speeches["party"].isin(["Democratic", "Republican"])
 assert along[two].corrwith(speeches["party"][two] == "Democratic").abs().max() < 0.4
 
+# %% [markdown] tags=["slide"]
+r"""
+## Only the first few dimensions have names
+
+| dimension | what it shows |
+|---|---|
+| 1 | what all the speeches share |
+| 2 | time: from *vessels* to *jobs* |
+| 3 | the early twentieth century, against the rest |
+| later ones | nothing that is easy to name |
+"""
+
 # %% [markdown]
 r"""
 Dimension 1 is what all the speeches share, and long ones use more of those shared terms. Dimension 2 is **time**: it goes from *vessels* and *treasury*
@@ -606,6 +782,13 @@ Later dimensions are hard to name. Each must be orthogonal to all the earlier on
 real subjects are not orthogonal. The whole space is more useful than any single axis.
 """
 
+# %% [markdown] tags=["slide"]
+r"""
+## Predict: LSA in the bookshop
+
+It learns from the shop's 240 blurbs alone.
+"""
+
 # %% [markdown]
 r"""
 ## 6. Back to the bookshop
@@ -613,8 +796,13 @@ r"""
 The shop has 240 blurbs. We run LSA on those alone, with stems and log-entropy weights.
 """
 
-# %%
+# %% tags=["shown"]
 lesson.ask("truck")
+
+# %% [markdown] tags=["slide"]
+r"""
+## Only one book says *trout*: what else is found?
+"""
 
 # %% [markdown]
 r"""
@@ -629,7 +817,7 @@ of the query are marked.
 - Try `bass`, then `bass fishing`, then `bass guitar`. Count the fishing books and the music books each time.
 """
 
-# %%
+# %% tags=["shown"]
 shop = datasets.bookshop()
 engine = LSASearch(shop.documents, k=240)  # every dimension, so that we can try any smaller k
 yours = lesson.yours("latent_scores")
@@ -649,6 +837,13 @@ assert engine.unknown_words("beginner truck maintenance") == ["beginner", "truck
 assert {"music", "fishing"} <= set(subjects("bass", 30)) and "music" not in subjects("bass fishing", 30)
 assert subjects("bass guitar", 30)[:2] == ["music"] * 2 and subjects("bass guitar", 30).count("fishing") == 1
 
+# %% [markdown] tags=["slide"]
+r"""
+## Polysemy remains: *bass* has only one place
+
+By the cosine, it is near both *guitar* and *fish*. Those two are almost orthogonal.
+"""
+
 # %% [markdown]
 r"""
 *Trout* finds four more fishing books that never use the word. But the truck query finds nothing, because
@@ -660,7 +855,7 @@ a fishing book. *Bass* is near both *guitar* and *fish*, which are almost orthog
 Lesson 11, "Attention: words in context", will separate the two senses.
 """
 
-# %%
+# %% tags=["shown"]
 shop_words = engine.with_k(30).space.terms.loc[["guitar", "bass", "fish"]]
 pd.DataFrame(similarity.cosine(shop_words, shop_words), shop_words.index, shop_words.index).round(2)
 
@@ -668,13 +863,20 @@ pd.DataFrame(similarity.cosine(shop_words, shop_words), shop_words.index, shop_w
 between = similarity.cosine(shop_words, shop_words)
 assert min(between[0, 1], between[1, 2]) > 0.35 and between[0, 2] < 0.15
 
+# %% [markdown] tags=["slide"]
+r"""
+## LSA knows only the words of its own corpus
+
+By MAP, it helps a little on literal queries, and hardly at all on paraphrases. The judgements are model-labelled.
+"""
+
 # %% [markdown]
 r"""
 Now we measure MAP on all 30 queries. We must not choose $k$ by looking at the answers, so we use a fixed
 rule: three times the square root of the number of documents.
 """
 
-# %%
+# %% tags=["shown"]
 from vsm_lessons.datasets.pretrained import count_vectors
 from vsm_lessons.ranking import average_precisions, map_by_kind
 from vsm_lessons.semantic_search import VectorSearch
@@ -698,6 +900,18 @@ r"""
 LSA helps a little with the literal queries, and almost not at all with the paraphrases. It learned from only
 240 blurbs, while the word vectors learned from 61 million words. (Remember too that the shop is
 invented, and its judgements are model-labelled.)
+"""
+
+# %% [markdown] tags=["slide"]
+r"""
+## The build: an LSA engine in four steps
+
+| step | formula |
+|---|---|
+| weight the counts | $g \times \log(1 + \mathrm{tf})$, and normalise each row |
+| decompose | $D = U\,S\,W^\top$ |
+| fold in | $D\,W_k$ and $\mathbf{q}\,W_k$ |
+| score | their cosines |
 """
 
 # %% [markdown]
@@ -733,6 +947,13 @@ def lsa_search(counts, queries, k):
 
 lesson.check("lsa_search", lsa_search)
 
+# %% [markdown] tags=["slide"]
+r"""
+## Predict: are more dimensions better?
+
+We test on two real collections, Medlars and Cranfield.
+"""
+
 # %% [markdown]
 r"""
 ## 7. How many dimensions?
@@ -742,12 +963,24 @@ A fair test needs more text. **Medlars** has 1,033 summaries of medical papers, 
 the results below are **recorded** from an earlier run. We tried values of $k$ from 10 to 1,000.
 """
 
-# %%
+# %% tags=["shown"]
 lesson.ask("curve")
 
-# %%
+# %% [markdown] tags=["slide"]
+r"""
+## Too few merge subjects, and too many split synonyms
+"""
+
+# %% tags=["shown"]
 recorded = lsa_examples.recorded_lsa()
 figures.map_against_k(recorded.query("weights == 'log-entropy'"), title="Recorded results")
+
+# %% [markdown] tags=["slide"]
+r"""
+## The weights matter as much as the method
+
+Here is MAP, with $k = 100$.
+"""
 
 # %% [markdown]
 r"""
@@ -759,7 +992,7 @@ you have judged queries, use some of them to choose $k$, and the others to measu
 thousand documents or more. Here is $k = 100$, with each weighting:
 """
 
-# %%
+# %% tags=["shown"]
 at_100 = recorded[recorded["k"].fillna(100) == 100]  # only LSA has a k
 marks = at_100.pivot_table("MAP", ["collection", "weights"], "model", sort=False)
 marks[["term matching", "LSA"]].round(2)
@@ -787,6 +1020,13 @@ compare_models(classics.medlars())  # or classics.cranfield()
 ```
 """
 
+# %% [markdown] tags=["slide"]
+r"""
+## The SVD of a PPMI matrix gives embeddings
+
+![](diagrams/05_short_vectors.svg)
+"""
+
 # %% [markdown]
 r"""
 ## 8. Short vectors for words
@@ -798,10 +1038,20 @@ A short, **dense** vector for a word is called an **embedding**.
 ![A sparse PPMI matrix of 4,000 words by 4,000 contexts goes through the truncated SVD. The result has the same 4,000 rows but only 100 columns, with almost no zeros. The short row for ship is that word's embedding.](diagrams/05_short_vectors.svg)
 """
 
-# %%
+# %% [markdown] tags=["slide"]
+r"""
+## Predict: what happens to opposites?
+"""
+
+# %% tags=["shown"]
 lesson.ask("squeeze")
 
-# %%
+# %% [markdown] tags=["slide"]
+r"""
+## The SVD cannot add what was not in the counts
+"""
+
+# %% tags=["shown"]
 from vsm_lessons.cooccurrence import ppmi
 from vsm_lessons.datasets.fingerprints import following_words
 from vsm_lessons.lsa import svd_vectors
@@ -932,6 +1182,17 @@ you could use any matrix that has a row for each term, and columns for things mo
 | a **cluster of terms** | merging terms with similar columns | each term is in only one cluster |
 | a **concept** | WordNet, a dictionary of sets of synonyms | we must choose each word's sense, and new words are missing |
 | a **domain**, such as medicine | people or LSA, who say how much each term belongs to each domain | it sees only the general subject |
+"""
+
+# %% [markdown] tags=["slide"]
+r"""
+## Key points
+
+- The **SVD** writes a matrix as a sum of layers.
+- Dropping weak layers brings similar terms together.
+- **LSA** searches in $k$ dimensions.
+- Weight first, and choose $k$ by results.
+- The SVD of PPMI gives word **embeddings**.
 """
 
 # %% [markdown]

@@ -26,6 +26,15 @@ from vsm_lessons.explorers import next_word as explorers
 
 lesson = Lesson("06")
 
+# %% [markdown] tags=["slide"]
+r"""
+## What is given decides which slips stay in the hat
+
+![](diagrams/06_hat.svg)
+
+Read the bar as "given". This is a **conditional probability**.
+"""
+
 # %% [markdown]
 r"""
 ## 1. One word, given the others
@@ -39,8 +48,26 @@ Read the bar in $P(\text{on} \mid \text{books})$ as "**given**". This is a **con
 after the bar is known, and says which slips stay in the hat. What stands before the bar is what we ask about.
 """
 
-# %%
+# %% [markdown] tags=["slide"]
+r"""
+## Predict: what is $P(\text{books} \mid \text{on})$?
+
+*books on trucks* (3), *books on trains* (1), *books for children* (4), *notes on trains* (2)
+"""
+
+# %% tags=["shown"]
 lesson.ask("turned_round")
+
+# %% [markdown] tags=["slide"]
+r"""
+## A language model gives a distribution for the next word
+
+$$P(\text{word} \mid \text{context}) = \frac{\text{count of the context, then this word}}{\text{count of the context, then any word}}$$
+
+| after *books on* | trucks | trains | any other word |
+|---|---|---|---|
+| probability | 3/4 | 1/4 | 0 |
+"""
 
 # %% [markdown]
 r"""
@@ -57,7 +84,14 @@ or more. Return a dict from each word that comes directly after the context to i
 `{"trucks": 0.75, "trains": 0.25}`. If nothing ever follows the context, return `{}`.
 """
 
-# %% tags=["exercise"]
+# %% [markdown] tags=["slide"]
+r"""
+## Exercise 1: what follows a context?
+
+Return a dict such as `{"trucks": 0.75, "trains": 0.25}`.
+"""
+
+# %% tags=["exercise", "shown"]
 def next_shares(tokens, context):
     # BEGIN SOLUTION
     size = len(context)
@@ -70,6 +104,24 @@ def next_shares(tokens, context):
 
 
 lesson.check("next_shares", next_shares)
+
+# %% [markdown] tags=["slide"]
+r"""
+## The chain rule: a share of a share of a share
+
+![](diagrams/06_chain_rule.svg)
+
+The probability that a model gives to a real text is its **likelihood**.
+"""
+
+# %% [markdown] tags=["slide"]
+r"""
+## An n-gram model reads only the last few words
+
+![](diagrams/06_markov.svg)
+
+Most long contexts have never been written. So we make the **Markov assumption**.
+"""
 
 # %% [markdown]
 r"""
@@ -98,7 +150,14 @@ A sequence of $n$ words is an **n-gram**, and an n-gram model reads $n - 1$ word
 ![To predict trucks after show me books on, the chain rule reads all four words. A trigram model, n = 3, reads books on. A bigram model, n = 2, reads on. A unigram model, n = 1, reads nothing, and uses P(trucks).](diagrams/06_markov.svg)
 """
 
-# %%
+# %% [markdown] tags=["slide"]
+r"""
+## Predict: a search that nobody typed
+
+*books on trucks* (3), *books on trains* (1), *books for children* (4), *notes on trains* (2)
+"""
+
+# %% tags=["shown"]
 lesson.ask("forgetting")
 
 # %% [markdown]
@@ -123,6 +182,13 @@ def chain(words, table):
 
 lesson.check("chain", chain)
 
+# %% [markdown] tags=["slide"]
+r"""
+## Divide the text before you count anything
+
+![](diagrams/06_splits.svg)
+"""
+
 # %% [markdown]
 r"""
 ## 3. Real text
@@ -146,6 +212,13 @@ print(*text.words[text.train[1000:1012]])
 # %% tags=["claim"]
 assert len(text.words) == 6594 and round(100 * np.mean(text.validation == 0)) == 3
 
+# %% [markdown] tags=["slide"]
+r"""
+## On the speeches, what follows *the united*?
+
+A model can also write: draw a word by these probabilities, add it, and draw again. This is **sampling**.
+"""
+
 # %% [markdown]
 r"""
 Each part is one long array of word numbers, and `text.words` turns the numbers back into words. A word that
@@ -156,12 +229,17 @@ word. This happens to 3% of the validation tokens.
 oldest word and tries again. We make five models.
 """
 
-# %%
+# %% tags=["shown"]
 from vsm_lessons.ngram import NGram
 
 names = ["unigram", "bigram", "trigram", "4-gram", "5-gram"]
 models = {name: NGram(text, n) for n, name in enumerate(names, start=1)}
 models["trigram"].next_words("the united").head(4).to_frame()
+
+# %% [markdown] tags=["slide"]
+r"""
+## From the unigram to the 5-gram: which writes best?
+"""
 
 # %% [markdown]
 r"""
@@ -177,7 +255,7 @@ about 8 times in 10. Add it to the context, and draw again. This is **sampling**
   Try the bigram at 0.1: it repeats a few phrases. The bars still show the model's own probabilities.
 """
 
-# %%
+# %% tags=["shown"]
 explorers.writer(models, text, "i believe we must")
 
 # %% tags=["claim"]
@@ -189,6 +267,26 @@ def copied(model, seed):
 
 assert sum(copied(models["5-gram"], seed) for seed in range(3)) > 2.5 * sum(copied(models["bigram"], seed) for seed in range(3))
 assert len(set(models["bigram"].sample("we must", 20, 0.1))) <= 13
+
+# %% [markdown] tags=["slide"]
+r"""
+## What probability did the real word get?
+
+| measure | formula |
+|---|---|
+| **surprisal** of token $t$ | $-\log p_t$ |
+| **cross-entropy** | the mean surprisal |
+| **perplexity** | $\exp(\text{cross-entropy})$ |
+
+Lower is better. A perfect model has perplexity 1.
+"""
+
+# %% [markdown] tags=["slide"]
+r"""
+## Perplexity is like a number of equal choices
+
+![](diagrams/06_perplexity.svg)
+"""
 
 # %% [markdown]
 r"""
@@ -215,7 +313,14 @@ is the same.)
 **Exercise 3.** Write `perplexity`, for an array of probabilities that are all above 0.
 """
 
-# %% tags=["exercise"]
+# %% [markdown] tags=["slide"]
+r"""
+## Exercise 3: write the perplexity
+
+It is $\exp$ of the mean of $-\log p$.
+"""
+
+# %% tags=["exercise", "shown"]
 def perplexity(probabilities):
     # BEGIN SOLUTION
     cross_entropy = -np.log(probabilities).mean()
@@ -225,10 +330,20 @@ def perplexity(probabilities):
 
 lesson.check("perplexity", perplexity)
 
-# %%
+# %% [markdown] tags=["slide"]
+r"""
+## Predict: which model wins on new text?
+"""
+
+# %% tags=["shown"]
 lesson.ask("new_text")
 
-# %%
+# %% [markdown] tags=["slide"]
+r"""
+## Longer contexts overfit, and one zero is fatal
+"""
+
+# %% tags=["shown"]
 card = explorers.report_card(models, text)
 card
 
@@ -236,6 +351,13 @@ card
 assert card.iloc[:, 0].is_monotonic_decreasing and card.iloc[-1, 0] == 1.2
 assert card.iloc[0, 1] < card.iloc[0, 0]
 assert round(card.iloc[0, 1]) == 463 and np.isinf(card.iloc[1:, 1]).all() and round(card.iloc[2, 2]) == 44
+
+# %% [markdown] tags=["slide"]
+r"""
+## Exercise 4: a phrase that no president said
+
+Find three words that never occur together in training, although each of their two pairs occurs at least 20 times. Try *our* in the middle.
+"""
 
 # %% [markdown]
 r"""
@@ -254,10 +376,17 @@ times. Answer with one string like that, and the check will tell you the three c
 It is easiest with a very common word in the middle, such as *our*. The explorer's bigram shows what often follows it.
 """
 
-# %% tags=["exercise"]
+# %% tags=["exercise", "shown"]
 never_said = "protect our schools"  # SOLUTION
 
 lesson.check("never_said", never_said)
+
+# %% [markdown] tags=["slide"]
+r"""
+## Smoothing: "never seen" must not mean "impossible"
+
+![](diagrams/06_mixing.svg)
+"""
 
 # %% [markdown]
 r"""
@@ -267,6 +396,13 @@ So far: counting gives an n-gram model, and perplexity on held-out text says how
 probability 0, which makes the perplexity infinite.
 
 After a break, click here and choose **Run → Run All Above Selected Cell**.
+"""
+
+# %% [markdown] tags=["slide"]
+r"""
+## The interpolated trigram mixes four estimates
+
+$$P_\text{mixed}(w \mid u\,v) = \alpha_0 \tfrac{1}{V} + \alpha_1 P(w) + \alpha_2 P(w \mid v) + \alpha_3 P(w \mid u\,v)$$
 """
 
 # %% [markdown]
@@ -289,7 +425,7 @@ $$P_\text{mixed}(w \mid u\,v) = \alpha_0 \frac{1}{V} + \alpha_1 P(w) + \alpha_2 
 This is the **interpolated trigram**. Its `parts` are the four estimates. Here they are for a real phrase.
 """
 
-# %%
+# %% tags=["shown"]
 from vsm_lessons.smoothing import InterpolatedTrigram
 
 interpolated = InterpolatedTrigram(text)
@@ -301,6 +437,11 @@ opinions[2:].style.format("{:.5f}")  # the first two tokens are only context
 assert opinions.loc["must"].is_monotonic_increasing and opinions.loc["colleges", "trigram"] == 0 < opinions.loc["colleges", "bigram"]
 assert round(opinions.loc["colleges"].mean(), 5) == 0.00027
 assert (opinions[["uniform", "unigram"]] > 0).all(axis=None)
+
+# %% [markdown] tags=["slide"]
+r"""
+## Can you get the perplexity below 123?
+"""
 
 # %% [markdown]
 r"""
@@ -316,7 +457,7 @@ The sliders are scaled to add up to 1. The curve shows what would happen if you 
 - Find the best mixture that you can. Below 123 is excellent. Which model gets the most weight?
 """
 
-# %%
+# %% tags=["shown"]
 parts = interpolated.parts(text.validation)
 explorers.mixing_desk(parts, perplexity=lesson.yours("perplexity"))
 
@@ -325,6 +466,13 @@ from vsm_lessons import language_model
 
 assert round(language_model.perplexity(parts.mean(axis=1))) == 142 and (parts[:, 2:].sum(axis=1) == 0).any()
 assert language_model.perplexity(parts @ [1, 4, 10, 6] / 21) < 123
+
+# %% [markdown] tags=["slide"]
+r"""
+## EM shares out the credit, and averages it
+
+![](diagrams/06_em.svg)
+"""
 
 # %% [markdown]
 r"""
@@ -346,7 +494,14 @@ the perplexity never rises.
 No row is all zeros. `weights` has the old weight of each model. Return the array of new weights.
 """
 
-# %% tags=["exercise"]
+# %% [markdown] tags=["slide"]
+r"""
+## Exercise 5: one round of EM
+
+`parts` is tokens × models. Multiply by the weights, divide each row by its total, and average each column.
+"""
+
+# %% tags=["exercise", "shown"]
 def em_round(parts, weights):
     # BEGIN SOLUTION
     contributions = parts * weights
@@ -357,7 +512,14 @@ def em_round(parts, weights):
 
 lesson.check("em_round", em_round)
 
-# %%
+# %% [markdown] tags=["slide"]
+r"""
+## No round of EM raises the perplexity
+
+We start with equal weights, on the validation text. The bigram gets the most.
+"""
+
+# %% tags=["shown"]
 from vsm_lessons import language_model
 from vsm_lessons.mixture import fit_weights
 
@@ -367,10 +529,22 @@ for rounds in [0, 1, 2, 5, 20]:
     named = [f"{name} {weights[k]:.2f}," for k, name in enumerate(explorers.PARTS)]
     print(f"after {rounds:2} rounds:", *named, f"perplexity {score:.1f}")
 
-# %%
+# %% [markdown] tags=["slide"]
+r"""
+## Predict: EM on the wrong text
+"""
+
+# %% tags=["shown"]
 lesson.ask("wrong_text")
 
-# %%
+# %% [markdown] tags=["slide"]
+r"""
+## So choose the weights on held-out text
+
+On the text that it counted, the trigram never fails. It takes all the credit, and the result is worse than the uniform model.
+"""
+
+# %% tags=["shown"]
 fooled = fit_weights(interpolated.parts(text.train[:50_000]))
 print("Weights:", *(f"{weight:.6f}" for weight in fooled))
 print(f"Validation perplexity: {language_model.perplexity(parts @ fooled):,.0f}")
@@ -430,6 +604,11 @@ lesson.check("interpolated_model", interpolated_model)
 # %% tags=["claim"]
 assert 500_000 < len(text.train) < 550_000 and round(np.dot([1 / 7, 3 / 30, 3 / 6, 0], [0.1, 0.2, 0.4, 0.3]), 3) == 0.234
 
+# %% [markdown] tags=["slide"]
+r"""
+## Trust the trigram more when its context is common
+"""
+
 # %% [markdown]
 r"""
 One improvement remains. A context that was seen a thousand times gives better estimates than one that was seen
@@ -437,7 +616,7 @@ once. So `InterpolatedTrigram` groups the contexts by their counts, and runs EM 
 Each bar below shows one group's four weights.
 """
 
-# %%
+# %% tags=["shown"]
 print(f"Validation perplexity: {interpolated.perplexity(text.validation):.1f}")
 by_count = explorers.weights_by_frequency(interpolated)
 plots.bars(by_count, x="weight", y="times the context was seen", stacked=True)
@@ -450,6 +629,13 @@ assert by_count.index[0] == "1 to 2" and by_count["trigram"].iloc[[0, -1]].round
 r"""
 EM has found by itself that common contexts are more reliable. The trigram's weight rises, almost steadily, from 0.13 to 0.60,
 and the perplexity falls from 122 to 118. From now on, "the trigram" means this model. Lesson 07 will try to beat it.
+"""
+
+# %% [markdown] tags=["slide"]
+r"""
+## Kneser-Ney first takes a little from every count
+
+![](diagrams/06_discount.svg)
 """
 
 # %% [markdown]
@@ -473,7 +659,14 @@ been followed by this word. So we should not ask "how common is the word?", but 
 it appear in a new context?" Compare two words that are about equally common:
 """
 
-# %%
+# %% [markdown] tags=["slide"]
+r"""
+## *Am* is common only because *I am* is common
+
+After a new context, which of these two words is more likely?
+"""
+
+# %% tags=["shown"]
 company = explorers.company(text)
 company.loc[["am", "today"]]
 
@@ -483,6 +676,15 @@ assert next_shares(hat, ["notes", "on"]) == {"trains": 1} and next_shares(hat, [
 assert ((np.array([2 - 0.75, 0]) + 0.75 * 0.5) / 2).round(2).tolist() == [0.81, 0.19]
 assert company.loc["am"].tolist() == [324, 4] and 290 < company.loc["today", "times seen"] < 370
 assert company.loc["today", "different words before it"] > 100 and models["bigram"].next_words("i")["am"] * company.loc["i", "times seen"] > 0.95 * 324
+
+# %% [markdown] tags=["slide"]
+r"""
+## So it counts the different words that come before
+
+![](diagrams/06_continuation.svg)
+
+Kneser-Ney uses this **continuation count** for all the shorter contexts.
+"""
 
 # %% [markdown]
 r"""
@@ -506,15 +708,25 @@ def continuation_count(tokens, word):
 
 lesson.check("continuation_count", continuation_count)
 
-# %%
+# %% [markdown] tags=["slide"]
+r"""
+## Predict: how much does more context help?
+"""
+
+# %% tags=["shown"]
 lesson.ask("five_words")
+
+# %% [markdown] tags=["slide"]
+r"""
+## The test scores to beat are 125 and 108
+"""
 
 # %% [markdown]
 r"""
 We have no more choices to make, so now we may use the test text.
 """
 
-# %%
+# %% tags=["shown"]
 from vsm_lessons.smoothing import KneserNey
 
 finalists = {"unigram": models["unigram"], "interpolated trigram": interpolated}
@@ -542,6 +754,13 @@ The test speeches are a little harder for every model, and the ranking is the sa
 and on the vocabulary, so compare it only with others from the same test.
 """
 
+# %% [markdown] tags=["slide"]
+r"""
+## An n-gram model cannot see far
+
+The trigram reads only *need more*. So it gives both openings the same probabilities.
+"""
+
 # %% [markdown]
 r"""
 ## 7. What n-grams cannot do
@@ -549,13 +768,18 @@ r"""
 These two openings need different endings. We ask the trigram about both.
 """
 
-# %%
+# %% tags=["shown"]
 openings = ["to teach our children we need more", "to fight crime we need more"]
 endings = pd.DataFrame({opening: interpolated.next_words(opening) for opening in openings})
 endings.loc[["teachers", "police"]].style.format(precision=5)
 
 # %% tags=["claim"]
 assert interpolated.next_words("to teach our children we need more").equals(interpolated.next_words("to fight crime we need more"))
+
+# %% [markdown] tags=["slide"]
+r"""
+## Predict: *for five …*
+"""
 
 # %% [markdown]
 r"""
@@ -565,10 +789,15 @@ little, since most longer contexts have never been seen. (Lesson 11, "Attention:
 The second weakness is more serious.
 """
 
-# %%
+# %% tags=["shown"]
 lesson.ask("five_months")
 
-# %%
+# %% [markdown] tags=["slide"]
+r"""
+## An n-gram model cannot see that two words are alike
+"""
+
+# %% tags=["shown"]
 numbers = ["three", "four", "five", "six", "seven", "eight", "nine"]
 months = pd.Series({word: interpolated.next_words(f"for {word}")["months"] for word in numbers})
 plots.bars(months, x="probability that “months” comes next", y="after “for …”")
@@ -605,6 +834,17 @@ text it will give some tokens probability 0, and its cross-entropy will be infin
 their perplexities on the same held-out text, with the same vocabulary.
 
 </details>
+"""
+
+# %% [markdown] tags=["slide"]
+r"""
+## Key points
+
+- A **language model** predicts the next word.
+- An **n-gram** model counts short contexts.
+- Measure **perplexity** on held-out text.
+- **Smoothing** gives unseen phrases some probability.
+- N-grams cannot see far, or see that words are alike.
 """
 
 # %% [markdown]
