@@ -110,6 +110,11 @@ class Tab:
             explorer.scroll_into_view_if_needed()
             explorer.locator(".vsm-panel").first.wait_for(state="attached")
 
+    def present(self) -> "Show":
+        """Press a deck's button."""
+        self.page.locator(".vsm-present button:visible").click()
+        return Show(self.page)
+
     def explorers(self) -> list[Locator]:
         """The explorers, once every widget that the kernel has sent is on the page."""
         self.page.wait_for_function(_WIDGETS_SHOWN)
@@ -216,6 +221,42 @@ class Tab:
         websocket.on("framesent", count)
 
 
+class Show:
+    """A deck that is being presented. Its slides count from 1."""
+
+    def __init__(self, page: Page) -> None:
+        self.page, self.slide = page, page.locator(".vsm-slide")
+        self.status = page.locator(".vsm-bar [role=status]")
+        self._number = page.locator(".vsm-slide-number")
+
+    @property
+    def number(self) -> int:
+        return int(self._number.inner_text().split("/")[0])
+
+    @property
+    def count(self) -> int:
+        return int(self._number.inner_text().split("/")[1])
+
+    def go(self, number: int) -> Locator:
+        self.slide.focus()
+        self.page.keyboard.type(f"{number}\n")
+        return self.drawn()
+
+    def drawn(self) -> Locator:
+        """The slide, once its code has run, and its text, pictures and widgets are there."""
+        self.page.wait_for_function(_SLIDE_DRAWN, timeout=PATIENCE_MS)
+        return self.slide
+
+
+_SLIDE_DRAWN = """() => {
+    const slide = document.querySelector('.vsm-slide[aria-busy=false]');
+    const all = (selector, test) => [...slide.querySelectorAll(selector)].every(test);
+    return slide && all('img', image => image.complete && image.src)
+        && all('.vsm-slide-text', text => text.children.length)
+        && all('.vsm-slide-text p', ({ innerText }) => !/[$][^\\d\\s].*[$]/.test(innerText))
+        && all('.jp-OutputArea-output', output => output.children.length)
+        && all('.vsm-explorer, .vsm-question', it => it.querySelector('.vsm-panel, [type=radio]'));
+}"""
 _READY = "window.jupyterapp?.shell.currentWidget?.sessionContext?.kernelDisplayStatus == 'idle'"
 _WIDGETS_SHOWN = """jupyterapp.shell.currentWidget.content.widgets.every(cell =>
     !cell.model.outputs?.toJSON().some(o => o.data?.['application/vnd.jupyter.widget-view+json'])

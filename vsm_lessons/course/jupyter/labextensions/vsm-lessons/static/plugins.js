@@ -1,22 +1,44 @@
-// Gives each open lesson a Sitting and a Saver. Other notebooks are left as they are.
+// Gives each open lesson a Sitting and a Saver, and each deck its button. Other notebooks are left as they are.
+
+// What a deck is presented with. It is fetched when the first deck is opened.
+async function forPresenting(lab, load) {
+  const styles = ["deck", "slide"].map((name) => new Promise((onload) => {
+    const href = new URL(`${name}.css?${Date.now()}`, import.meta.url);
+    document.head.append(Object.assign(document.createElement("link"), { rel: "stylesheet", href, onload, onerror: onload }));
+  }));
+  const theirs = ["attachments", "codeeditor", "notebook", "outputarea"].map((name) => lab(`@jupyterlab/${name}`));
+  const modules = await Promise.all([...theirs, ...["runner", "stage", "notes"].map(load)]);
+  await Promise.all(styles);
+  return Object.assign({}, ...modules);
+}
 
 export default async function plugins(lab, load) {
-  const [notebooks, { Widget }, widgets, { Sitting }, { Saver }, { bePatient }] = await Promise.all([
+  const [notebooks, { Widget }, widgets, { Sitting }, { Saver }, { bePatient }, { Deck, isDeck }] = await Promise.all([
     lab("@jupyterlab/notebook"),
     lab("@lumino/widgets"),
     lab("@jupyter-widgets/base"),
     load("sitting"),
     load("saver"),
     load("patience"),
+    load("deck"),
   ]);
   bePatient(widgets.DOMWidgetModel);
   const open = new Map(); // from a notebook's model to its helpers
+  let tools;
+
+  async function offerToPresent({ shell }, panel) {
+    const loaded = await (tools ??= forPresenting(lab, load));
+    const banner = new Widget();
+    new Deck(panel, banner, { ...loaded, Widget, shell });
+    panel.contentHeader.addWidget(banner);
+  }
 
   async function attach(app, panel) {
     await panel.context.ready;
     const { model } = panel;
     const about = model.getMetadata("vsm_lessons");
-    if (!about || about.edition === "slides" || open.has(model)) return;
+    if (about ? about.edition === "slides" : isDeck(model)) return offerToPresent(app, panel);
+    if (!about || open.has(model)) return;
     const banner = new Widget();
     panel.contentHeader.addWidget(banner);
     const sitting = new Sitting(app, panel, banner, notebooks.runCell);
