@@ -27,6 +27,24 @@ from vsm_lessons.transformer import formulas
 
 lesson = Lesson("11")
 
+# %% [markdown] tags=["slide"]
+r"""
+## Let a word mix with the words of its text
+
+![](diagrams/11_mixing.svg)
+
+One word, two texts, two vectors: a **contextual embedding**.
+"""
+
+# %% [markdown] tags=["slide"]
+r"""
+## Exercise 1: compare, share, and add up
+
+$$\text{weights} = \operatorname{softmax}(X\,\mathbf{x}_i) \qquad\qquad \text{new vector} = \sum_j \text{weights}_j \; \mathbf{x}_j$$
+
+The rows of $X$ are the text's words.
+"""
+
 # %% [markdown]
 r"""
 ## 1. A word as a weighted sum of its text
@@ -52,7 +70,7 @@ $X\,\mathbf{x}_i$ is the dot product of every row with $\mathbf{x}_i$: the score
 **Exercise 1.** Write `in_context`, which returns the new vector of word `i`. Softmax takes the `np.exp` of each score, and divides each result by the sum of the results.
 """
 
-# %% tags=["exercise"]
+# %% tags=["exercise", "shown"]
 def in_context(X, i):
     # BEGIN SOLUTION
     positive = np.exp(X @ X[i])
@@ -69,13 +87,40 @@ from vsm_lessons.diagrams.lesson11 import example
 assert formulas.softmax(np.array([[2.0, 0, 2]])).round(2).tolist() == [[0.47, 0.06, 0.47]]
 assert in_context(example.STATIC, 2).round(2).tolist() == [0.47, 1.4]
 
+# %% [markdown] tags=["slide"]
+r"""
+## That is already attention. Is it enough?
+"""
+
 # %% [markdown]
 r"""
 That is already attention: *compare* the words, *share* a total weight of 1 among them, and *add up*. The rest of this lesson improves it.
 """
 
-# %%
+# %% tags=["shown"]
 lesson.ask("itself")
+
+# %% [markdown] tags=["slide"]
+r"""
+## What a word looks for is not what it is
+
+| vector | what it says | computed as |
+|---|---|---|
+| **query** | what I am looking for | $Q = X\,W_q$ |
+| **key** | how I can be found | $K = X\,W_k$ |
+| **value** | what I give | $V = X\,W_v$ |
+
+The same three matrices serve every text.
+"""
+
+# %% [markdown] tags=["slide"]
+r"""
+## One query meets every key
+
+![](diagrams/11_meeting.svg)
+
+The query of *bass* asks for a verb. The key of *catch* says "verb".
+"""
 
 # %% [markdown]
 r"""
@@ -119,6 +164,11 @@ Wv = np.array([[1, 0], [0, 1], [0, 0], [0, 0]])  # a value gives the topic
 Q, K, V = X @ Wq, X @ Wk, X @ Wv
 pd.DataFrame(Q @ K.T, words, words).rename_axis(index="query", columns="key")
 
+# %% [markdown] tags=["slide"]
+r"""
+## All the words at once: what comes next?
+"""
+
 # %% [markdown]
 r"""
 One product, $Q K^\top$ (in code, `Q @ K.T`), compares every query with every key. *Bass* gives *catch* 4, but *catch* gives *bass* only 2: two words can now give each other different scores.
@@ -136,7 +186,7 @@ Below, $S$ is the scores, $A$ the attention weights, and $Y$ the new vectors.
 - In the last step, look at the row of *a*. Its query is all zeros. What weights does that give?
 """
 
-# %%
+# %% tags=["shown"]
 from vsm_lessons.diagrams.lesson11 import attention_steps
 from vsm_lessons.explorers.stepper import stepper
 
@@ -147,6 +197,15 @@ assert all(np.array_equal(globals()[name], getattr(example, name)) for name in [
 assert ((Q @ K.T)[2, 0], (Q @ K.T)[0, 2]) == (4, 2) and example.S[2, 0].round(2) == 2.83
 assert example.A[2].round(3).tolist() == [0.894, 0.053, 0.053] and example.Y[2].round(2).tolist() == [0.05, 1.84]
 
+# %% [markdown] tags=["slide"]
+r"""
+## Exercise 2: the most important formula
+
+$$\operatorname{attention}(Q, K, V) = \operatorname{softmax}\!\left(\frac{Q K^\top}{\sqrt{d}}\right) V$$
+
+$d$ is the number of columns of $Q$. Softmax works on each row.
+"""
+
 # %% [markdown]
 r"""
 **Exercise 2.** Write `attention`, for all the words at once. As in lesson 07, subtract each row's largest score before `np.exp`, so that no result is too large for the computer.
@@ -154,7 +213,7 @@ That does not change the weights. Return $Y$, with a row for each query.
 Keep this function: it will run the real model.
 """
 
-# %% tags=["exercise"]
+# %% tags=["exercise", "shown"]
 def attention(Q, K, V):
     # BEGIN SOLUTION
     S = Q @ K.T / Q.shape[1] ** 0.5
@@ -177,6 +236,11 @@ quiet_query = [-5, -5]  # SOLUTION
 
 lesson.check("quiet_query", quiet_query)
 
+# %% [markdown] tags=["slide"]
+r"""
+## Why divide by √d?
+"""
+
 # %% [markdown]
 r"""
 ## 3. A head that learns
@@ -186,10 +250,17 @@ Real matrices are not chosen by hand. They start as random numbers, and gradient
 ### Why divide by √d?
 """
 
-# %%
+# %% tags=["shown"]
 lesson.ask("wide")
 
-# %%
+# %% [markdown] tags=["slide"]
+r"""
+## Without √d, one key wins by chance
+
+Then the gradient is nearly 0, and the head learns very slowly.
+"""
+
+# %% tags=["shown"]
 random = np.random.default_rng(0)
 spread = {}
 for d in [4, 32, 1024]:
@@ -204,6 +275,15 @@ pd.DataFrame(spread).T.rename_axis("d").round(2)
 # %% tags=["claim"]
 assert all(0.7 < row["standard deviation of the scores"] / d**0.5 < 1.3 and 0.25 < row["top weight, after ÷ √d"] < 0.36 for d, row in spread.items())
 assert spread[1024]["top weight"] > 0.95 and round(np.exp(10), -3) == 22_000
+
+# %% [markdown] tags=["slide"]
+r"""
+## The task: find the clue, at any distance
+
+![](diagrams/11_reach.svg)
+
+Name the sense of the last word. Nobody says which words are clues.
+"""
 
 # %% [markdown]
 r"""
@@ -236,7 +316,12 @@ We train as in lesson 07, with one step of gradient descent on the cross-entropy
 Its *accuracy* is the share of texts that it gets right.
 """
 
-# %%
+# %% [markdown] tags=["slide"]
+r"""
+## One head learns what a window cannot
+"""
+
+# %% tags=["shown"]
 from vsm_lessons.transformer.one_head import puzzles, train_head, window_limit
 
 stages = train_head(puzzles(1500))  # the head after 0, 1, 2, ... examples
@@ -255,6 +340,11 @@ from vsm_lessons.transformer.one_head import CLUES
 
 assert CLUES == {"bass": {"catch": "fish", "play": "music"}, "bank": {"river": "shore", "loan": "money"}, "bat": {"wings": "animal", "ball": "sport"}}
 
+# %% [markdown] tags=["slide"]
+r"""
+## Where does the head look?
+"""
+
 # %% [markdown]
 r"""
 The window cannot do better than about 0.6. The head gets nearly every text right.
@@ -266,7 +356,7 @@ The window cannot do better than about 0.6. The head gets nearly every text righ
 - Return to *bass*, and change the **Second word** to *catch*. The answer is right. But where does the head look? Now try *saw*, which is no clue.
 """
 
-# %%
+# %% tags=["shown"]
 explorers.learning(stages)
 
 # %% tags=["claim"]
@@ -278,13 +368,18 @@ for second, last, sense, place in [("play", "bass", "music", 1), ("play", "bank"
     assert SENSES[stages[-1].probabilities(text).argmax()] == sense
     assert looked[place] > 0.8 if place else looked[1] < 0.01 and text[looked.argmax()] == "the"
 
+# %% [markdown] tags=["slide"]
+r"""
+## What about longer texts?
+"""
+
 # %% [markdown]
 r"""
 The head never learnt to look for *catch*! It looks for *play*. If *play* is absent, the weight goes to *the*, and training has made the value of *the* mean "fish".
 That works on our texts, so training had no reason to change it. Remember this when you see a picture of attention weights.
 """
 
-# %%
+# %% tags=["shown"]
 lesson.ask("longer")
 
 # %%
@@ -294,9 +389,27 @@ print(f"head: {stages[-1].accuracy(longer):.2f}   window of 4: {window_limit(lon
 # %% tags=["claim"]
 assert stages[-1].accuracy(longer) > 0.95 and window_limit(longer, 4) < 0.55
 
+# %% [markdown] tags=["slide"]
+r"""
+## Attention reaches any distance, at a cost
+
+If each of $n$ words attends to all the others, there are $n^2$ scores.
+
+| words | scores |
+|---|---|
+| $n$ | $n^2$ |
+| $10\,n$ | $100\,n^2$ |
+| $100\,n$ | $10{,}000\,n^2$ |
+"""
+
 # %% [markdown]
 r"""
 Attention reaches any distance, but that has a cost. If each of $n$ words attends to all the others, there are $n^2$ scores. A text that is ten times as long needs a hundred times as many.
+"""
+
+# %% [markdown] tags=["slide"]
+r"""
+## What if we reverse the text?
 """
 
 # %% [markdown]
@@ -304,7 +417,7 @@ r"""
 ## 4. What goes in: positions and subwords
 """
 
-# %%
+# %% tags=["shown"]
 lesson.ask("order")
 
 # %%
@@ -315,6 +428,24 @@ print("bass, in “bass a catch”:", reversed_text[0].round(2))
 
 # %% tags=["claim"]
 assert np.allclose(formulas.attention(Q, K, V)[::-1], reversed_text)
+
+# %% [markdown] tags=["slide"]
+r"""
+## Position embeddings supply the order
+
+![](diagrams/11_positions.svg)
+
+Attention alone sees a bag of words.
+"""
+
+# %% [markdown] tags=["slide"]
+r"""
+## Subwords: merge the commonest pair, and repeat
+
+![](diagrams/11_merges.svg)
+
+This is **byte-pair encoding**. No word is unknown now.
+"""
 
 # %% [markdown]
 r"""
@@ -382,6 +513,15 @@ No word is unknown now: in the worst case, it becomes single characters. (A comp
 The pieces of *un-work-able* have meanings, but those of *stargazing* do not. The network must put them together again, and attention lets it do that.
 """
 
+# %% [markdown] tags=["slide"]
+r"""
+## So far: queries meet keys, and mix the values
+
+![](diagrams/11_meeting.svg)
+
+A few small parts will make this a transformer.
+"""
+
 # %% [markdown]
 r"""
 ## Second sitting
@@ -390,6 +530,24 @@ So far: each token's query meets every key, softmax turns the scores into weight
 Now we add a few small parts, and you have the whole transformer.
 
 After a break, click here and choose **Run → Run All Above Selected Cell**.
+"""
+
+# %% [markdown] tags=["slide"]
+r"""
+## Layer normalisation gives each row a standard size
+
+![](diagrams/11_normalising.svg)
+
+Without it, the numbers could grow at each layer.
+"""
+
+# %% [markdown] tags=["slide"]
+r"""
+## Exercise 5: normalise every row
+
+$$\operatorname{layer\_norm}(\mathbf{x}) = \frac{\mathbf{x} - \text{mean}(\mathbf{x})}{\text{std}(\mathbf{x})} \times \text{gain} + \text{bias}$$
+
+Each row of `X` uses its own mean and standard deviation.
 """
 
 # %% [markdown]
@@ -409,7 +567,7 @@ $$\operatorname{layer\_norm}(\mathbf{x}) = \frac{\mathbf{x} - \text{mean}(\mathb
 **Exercise 5.** Write `layer_norm`, for every row of `X`. Each row uses its own `.mean()` and `.std()`. You may assume that no row has a standard deviation of 0.
 """
 
-# %% tags=["exercise"]
+# %% tags=["exercise", "shown"]
 def layer_norm(X, gain, bias):
     # BEGIN SOLUTION
     centred = X - X.mean(axis=1, keepdims=True)
@@ -418,6 +576,13 @@ def layer_norm(X, gain, bias):
 
 
 lesson.check("layer_norm", layer_norm)
+
+# %% [markdown] tags=["slide"]
+r"""
+## Several heads ask several questions at once
+
+![](diagrams/11_heads.svg)
+"""
 
 # %% [markdown]
 r"""
@@ -447,6 +612,15 @@ Head 1 looks for nouns: *catch* finds *bass*, and gets 0.79 of *music*. Head 2 l
 Where a query is 0, the weights are equal, and the result is the mean of the values.
 """
 
+# %% [markdown] tags=["slide"]
+r"""
+## A block adds to each vector, and never replaces it
+
+![](diagrams/11_block.svg)
+
+Attention collects information. The feed-forward network computes with it.
+"""
+
 # %% [markdown]
 r"""
 ## 7. The block
@@ -469,6 +643,15 @@ assert example.Y[2] @ V[0] / np.linalg.norm(example.Y[2]) / np.linalg.norm(V[0])
 assert np.allclose(formulas.gelu(np.array([-4.0, 4.0])), [0, 4], atol=0.001)
 assert np.allclose(layer_norm(np.array([[1, 1, 5, 5], [10, 10, 50, 50]]), 1, 0), [-1, -1, 1, 1])
 
+# %% [markdown] tags=["slide"]
+r"""
+## A transformer is a stack of blocks
+
+![](diagrams/11_stack.svg)
+
+Ours is **pretrained**: other people have trained it, and published its parameters.
+"""
+
 # %% [markdown]
 r"""
 ## 8. Your code runs a real model
@@ -487,6 +670,11 @@ from vsm_lessons.explorers.model_download import offer
 
 offer("minilm")
 
+# %% [markdown] tags=["slide"]
+r"""
+## Exercise 6: your code runs the real model
+"""
+
 # %% [markdown]
 r"""
 **Exercise 6 (build).** Write `transformer`. `X` has a row for each token, with the positions already added. For each `layer` in the list `layers`, do these five steps.
@@ -495,7 +683,7 @@ Then return `X`. The names that begin with `b` are biases: learnt vectors that a
 | step | compute |
 |---|---|
 | 1. queries, keys, values | `Q = X @ Wq + bq`; `K` with `Wk`, `bk`; `V` with `Wv`, `bv` |
-| 2. heads | `Y`, as in section 6: cut into `heads` groups, run your `attention` on each, and join |
+| 2. heads | `Y`, as in section 6: cut into `layer.heads` groups, run your `attention` on each, and join |
 | 3. add, and normalise | `X` becomes your `layer_norm` of `X + Y @ Wo + bo`, with `gain1`, `bias1` |
 | 4. hidden layer | `hidden = gelu(X @ W1 + b1)` |
 | 5. add, and normalise | `X` becomes your `layer_norm` of `X + hidden @ W2 + b2`, with `gain2`, `bias2` |
@@ -503,7 +691,7 @@ Then return `X`. The names that begin with `b` are biases: learnt vectors that a
 When it passes, the check gives your function the real parameters. It compares your result with a published one, and uses it to search the bookshop. That takes several seconds.
 """
 
-# %% tags=["exercise"]
+# %% tags=["exercise", "shown"]
 from vsm_lessons.transformer.formulas import gelu
 
 
@@ -523,6 +711,18 @@ def transformer(X, layers):
 
 
 lesson.check("transformer", transformer)
+
+# %% [markdown] tags=["slide"]
+r"""
+## These few lines nearly solve the bookshop
+
+| engine | MAP on the 30 queries |
+|---|---|
+| weighted sum of static vectors | 0.59 |
+| **pretrained transformer** | **0.97** |
+
+Attention is not the only cause. This model also read far more text, and was trained for search.
+"""
 
 # %% [markdown]
 r"""
@@ -557,6 +757,11 @@ assert round(evaluate(VectorSearch(shop.documents, count_vectors()), shop)["AP"]
 assert round(Recording().bookshop_map(), 2) == 0.97 and round(model.cosine("dog bites man", "man bites dog"), 2) == 0.91
 assert model.tokens("Stargazing for beginners")[:4] == ["[CLS]", "star", "##ga", "##zing"]
 
+# %% [markdown] tags=["slide"]
+r"""
+## In which blocks do the senses separate?
+"""
+
 # %% [markdown]
 r"""
 For a sum of static vectors, that cosine was exactly 1. The encoder sees the order, although 0.91 shows that it cares more about the topic.
@@ -571,7 +776,7 @@ Each line is one text. Its height is (mean cosine with the fish examples) − (m
 - Choose *bank*, and find the mistake there. If you have the model, add a text of your own.
 """
 
-# %%
+# %% tags=["shown"]
 explorers.word_in_context(model)
 
 # %% tags=["claim"]
@@ -583,22 +788,42 @@ assert max(abs(line[0]) for line in (lake, how, band, fisherman)) < 0.03
 assert lake[-1] > 0.03 and abs(how[-1]) < 0.01 and band[-1] < -0.05 and fisherman[-1] > 0.03
 assert [np.sign(explorers.leaning(model, "bank", text)[-1]) for text in COMPARED["bank"].texts] == [1, -1, 1]
 
+# %% [markdown] tags=["slide"]
+r"""
+## Six layers of 12 heads: where do they look?
+"""
+
 # %% [markdown]
 r"""
 Before the first block, *bass* is static, and only its position differs. The blocks add the context, and the senses separate.
 But the differences are small, and in the short *how to catch bass* the word stays between its senses.
 The clear mistake is *the fisherman played the bass*. You use the verb to decide, but this small model follows the topic of *fisherman*.
 
+### Many tables of weights
+
+Six layers of 12 heads give 72 tables of attention weights. Make a prediction before you see any of them.
+"""
+
+# %% tags=["shown"]
+lesson.ask("most_attention")
+
+# %% [markdown] tags=["slide"]
+r"""
+## Can you explain what a head does?
+"""
+
+# %% [markdown]
+r"""
 ### Explore: who attends to whom
 
-Six layers of 12 heads give 72 tables of weights. Each row shows where one token looks, and adds up to 1.
+Each row shows where one token looks, and adds up to 1.
 
 - Look at layer 1, head 3. What is its rule? Could it work without position embeddings?
 - Choose the text about the truck, and layer 4, head 2. Where does *it* look? If you have the model, type other texts with *it*. Does the same happen?
 - Try the other heads of layer 1. How many can you explain?
 """
 
-# %%
+# %% tags=["shown"]
 explorers.who_attends(model)
 
 # %% tags=["claim"]
@@ -607,22 +832,24 @@ for text in TEXTS:
     assert weights.shape[:2] == (6, 12) and np.diagonal(weights[0, 2], -1).min() > 0.9
 assert model.tokens(TEXTS[1])[6] == "it" and model.tokens(TEXTS[1])[model.weights(TEXTS[1])[3, 1, 6].argmax()] == "truck"
 
+# %% [markdown] tags=["slide"]
+r"""
+## A large weight does not mean an important word
+
+The *effect* says how much *bass* changes when we remove that word. Compare *a* with *lake*.
+"""
+
 # %% [markdown]
 r"""
 One head attends to the previous token, and in another, *it* finds *truck*. Nobody programmed that. But we chose those two out of 72, and most heads have no such simple description.
 
 ### What the weights do not prove
+
+The first row below checks your prediction: it is the attention that *bass* gives to each token, as a mean over the 72 heads.
+The second row *tests* what matters to *bass*. Remove one word, and run the model again. The word's *effect* is 1 minus the cosine between the old *bass* and the new one.
 """
 
-# %%
-lesson.ask("most_attention")
-
-# %% [markdown]
-r"""
-We can also *test* what matters to *bass*. Remove one word, and run the model again. The word's *effect* is 1 minus the cosine between the old *bass* and the new one.
-"""
-
-# %%
+# %% tags=["shown"]
 print(model)
 influence = model.influence("bass", "he caught a bass in the lake")
 influence.T.style.format("{:.3f}", na_rep="–")
@@ -658,6 +885,15 @@ and *bass* takes it from that token in a later layer. I would remove or replace 
 </details>
 """
 
+# %% [markdown] tags=["slide"]
+r"""
+## To predict the next word, hide the later words
+
+![](diagrams/11_mask.svg)
+
+This is the **causal mask**. The exp of $-\infty$ is 0.
+"""
+
 # %% [markdown]
 r"""
 ## 10. From an encoder to a chat model
@@ -681,7 +917,12 @@ def causal_weights(S):
 
 lesson.check("causal_weights", causal_weights)
 
-# %%
+# %% [markdown] tags=["slide"]
+r"""
+## What does the mask save?
+"""
+
+# %% tags=["shown"]
 lesson.ask("last_word")
 
 # %%
@@ -697,6 +938,18 @@ for causal in [False, True]:
 # %% tags=["claim"]
 assert moved == ["bass"] and np.allclose(causal_weights(example.S), formulas.attention_weights(Q, K, causal=True))
 
+# %% [markdown] tags=["slide"]
+r"""
+## A chat model repeats four steps
+
+1. **Read** the text, with masked blocks.
+2. **Predict** the next token: logits, then softmax.
+3. **Choose** a token, with those probabilities.
+4. **Add** it to the text.
+
+$$\operatorname{softmax}\!\left(\frac{Q K^\top}{\sqrt{d}}\right) V \quad \text{is still at the centre}$$
+"""
+
 # %% [markdown]
 r"""
 A transformer with this mask is a **decoder**. Put lesson 07's last layer on top of it: each row gives logits, and softmax gives the probabilities of the next token.
@@ -710,6 +963,17 @@ What has been added since the first transformer, in 2017?
   A block may have many feed-forward networks, and use only a few for each token.
 
 The formula at the centre is still your Exercise 2. In the PyTorch library, it is called `scaled_dot_product_attention`.
+"""
+
+# %% [markdown] tags=["slide"]
+r"""
+## Key points
+
+- **Attention:** a query meets every key, and softmax weights the values.
+- **Position embeddings** supply the order.
+- A **transformer** is a stack of blocks.
+- Attention weights are not an explanation.
+- With a **causal mask**, it predicts the next token.
 """
 
 # %% [markdown]

@@ -16,6 +16,8 @@ After this lesson (two sittings of about 55 minutes) you can:
 """
 
 # %%
+from textwrap import fill
+
 import numpy as np
 import pandas as pd
 from IPython.display import display
@@ -39,6 +41,15 @@ Without them, the lesson uses **recorded** outputs, and says so. Everything then
 
 # %%
 offer("minilm", "reranker")
+
+# %% [markdown] tags=["slide"]
+r"""
+## An encoder and pooling give one vector for a text
+
+![](diagrams/12_pooling.svg)
+
+Each token's vector is **contextual**: it depends on the whole text.
+"""
 
 # %% [markdown]
 r"""
@@ -75,17 +86,26 @@ encoder = encoder_or_recording()
 query = "beginner truck maintenance"
 trace = encoder.trace(query)
 X = trace.vectors[-1]  # what comes out of the last layer
-mean = X.mean(axis=0)
 
 print(encoder)
 print("Tokens:", *trace.tokens)
 print("X has the shape", X.shape)
-print("Pooled here:   ", (mean / np.linalg.norm(mean))[:5].round(3))
-print("encoder.encode:", encoder.encode([query])[0, :5].round(3))
+print("The text's vector begins:", encoder.encode([query])[0, :5].round(3))
+if lesson.yours("pool"):  # once Exercise 1 has passed
+    print("Your pool(X) begins:     ", np.round(lesson.yours("pool")(X)[:5], 3))
 
 # %% tags=["claim"]
 assert X.shape[1] == 384 and trace.tokens[0] == "[CLS]" and trace.tokens[-1] == "[SEP]"
-assert np.allclose(mean / np.linalg.norm(mean), encoder.encode([query])[0], atol=2e-4)
+assert np.allclose(pool(X), encoder.encode([query])[0], atol=2e-4)
+
+# %% [markdown] tags=["slide"]
+r"""
+## Training pulls real pairs together
+
+![](diagrams/12_pairs.svg)
+
+This is **contrastive learning**. None of the pairs came from our shop.
+"""
 
 # %% [markdown]
 r"""
@@ -100,6 +120,13 @@ its own answer. This is **contrastive learning**. Lesson 08 does the same with s
 Our model, all-MiniLM-L6-v2, was trained on about a billion pairs. None came from our shop.
 """
 
+# %% [markdown] tags=["slide"]
+r"""
+## *Beginner truck maintenance*: found at last
+
+The scores are still $P\,\mathbf{q}$: lesson 02's formula, with better vectors.
+"""
+
 # %% [markdown]
 r"""
 ## 2. An encoder searches the bookshop
@@ -109,7 +136,7 @@ $P\,\mathbf{q}$. That is lesson 02's formula, with better vectors. It is called 
 Matching terms, as BM25 does, is called **lexical** retrieval.
 """
 
-# %%
+# %% tags=["shown"]
 shop, titles = datasets.bookshop(), datasets.catalogue()["title"]
 dense = EncoderSearch(shop.documents, encoder, cache=False)
 display(dense.search(query, top=5), explorers.origin(encoder))
@@ -118,16 +145,26 @@ display(dense.search(query, top=5), explorers.origin(encoder))
 assert set(dense.search(query, 3).index) == shop.relevant["q01"]
 assert titles[dense.search(query).index[3]] == "The Bicycle Workshop at Home"
 
+# %% [markdown] tags=["slide"]
+r"""
+## One query proves little. What about all the paraphrases?
+"""
+
 # %% [markdown]
 r"""
 The three relevant books are **first, second and third.** The bicycles come after them. But one query proves little, so we test every engine of the course on the shop's 30 queries.
 Half are *literal*: they use the books' own words. Half are *paraphrases*: they say the same in other words.
 """
 
-# %%
+# %% tags=["shown"]
 lesson.ask("paraphrases")
 
-# %%
+# %% [markdown] tags=["slide"]
+r"""
+## In the bookshop, the encoder beats every earlier engine
+"""
+
+# %% tags=["shown"]
 from vsm_lessons.datasets.pretrained import count_vectors, glove_vectors
 from vsm_lessons.latent_search import LSASearch
 from vsm_lessons.retrieval import KeywordSearch, TfidfSearch
@@ -154,6 +191,11 @@ assert by_kind.loc["12 encoder"].round(2).tolist() == [0.93, 1, 0.97] and by_kin
 assert (by_kind.idxmax() == "12 encoder").all() and round(by_kind["all 30"].drop("12 encoder").max(), 2) == 0.59
 assert by_kind.loc["02 BM25"].round(2).tolist()[1:] == [0, 0.36] and round(by_kind.loc["04 weighted sum", "paraphrase"], 2) == 0.45
 
+# %% [markdown] tags=["slide"]
+r"""
+## Can you make the encoder fail?
+"""
+
 # %% [markdown]
 r"""
 The best earlier engine had a MAP of 0.59. The encoder has **0.97**, and it wins on the literal queries too. But the shop is an easy test:
@@ -169,7 +211,7 @@ Each engine has the number of its lesson. A ✓ marks a relevant book, and point
 - Pick `vineyard`. The shop has no such book. Which engines return nothing?
 """
 
-# %%
+# %% tags=["shown"]
 explorers.every_engine(engines, query, encoder)
 
 # %% tags=["claim"]
@@ -180,6 +222,11 @@ assert titles[dense.search("cookery without meat").index[0]] == "Beans, Greens a
 assert (subjects[dense.search("a book that is not for children", 3).index] == "children").all()
 assert bm25.search("vineyard").empty and len(dense.search("vineyard")) == 10
 
+# %% [markdown] tags=["slide"]
+r"""
+## What does the encoder think is similar?
+"""
+
 # %% [markdown]
 r"""
 ## 3. Where the encoder loses
@@ -187,16 +234,30 @@ r"""
 The encoder got some of those queries wrong. And it always returns something, because every book has a cosine. To understand its mistakes, we compare texts in pairs.
 """
 
-# %%
+# %% tags=["shown"]
 lesson.ask("closest")
 
-# %%
+# %% [markdown] tags=["slide"]
+r"""
+## The vector mostly holds the subject
+
+Order, *not* and numbers move it only a little.
+"""
+
+# %% tags=["shown"]
 pairs = pd.DataFrame(examples.PAIRS, columns=["one text", "another"])
 pairs["cosine"] = (encoder.encode(pairs["one text"]) * encoder.encode(pairs["another"])).sum(axis=1)
 display(pairs.round(2), explorers.origin(encoder))
 
 # %% tags=["claim"]
 assert np.allclose(pairs["cosine"], [0.91, 0.84, 0.87, 0.73, 0.36], atol=0.0055)
+
+# %% [markdown] tags=["slide"]
+r"""
+## BM25 wins on names, numbers and codes
+
+How often does the right book come first? Pooling weakens a detail in a long text.
+"""
 
 # %% [markdown]
 r"""
@@ -207,7 +268,7 @@ Exact strings are different: there BM25 is strong. We search for every name and 
 40 stock codes (a shop's labels for its products), such as *KX4417*. We put each at the end of a blurb, or almost alone in a text, and search for it. How often does the right book come first?
 """
 
-# %%
+# %% tags=["shown"]
 from vsm_lessons.ranking import evaluate
 
 first = {}
@@ -231,13 +292,43 @@ BM25 almost never misses, because a rare term has a high idf. The encoder often 
 the whole text, the encoder usually finds it. After a blurb, the code is a few tokens among many, and pooling weakens it.
 
 **Exercise 2: a hunt.** Find a word that is in exactly one book. BM25 must put that book first, and the encoder must leave it out of its first 20.
-To read some blurbs, run `books.sample(5).tolist()`. Think about what pooling loses. You may need many tries, and the check shows the book's place each time.
+The next cell lists some words for which BM25 finds one book only. Pooling keeps a text's subject, so which of them would tell you *least* about their book?
+The check shows the book's place after each try.
 """
+
+# %%
+sample = examples.rare_words().sample(40, random_state=1).index  # change the 1, for other words
+candidates = [word for word in sample if len(bm25.search(word)) == 1]
+print(fill(", ".join(candidates), width=95))
+
+# %% tags=["claim"]
+from vsm_lessons.exercises import lesson12
+
+hunt = lesson.exercises["lost_word"]
+assert 3 <= sum(hunt.check(word).status == "right" for word in candidates) < len(candidates) / 2
 
 # %% tags=["exercise"]
 lost_word = "Californian"  # SOLUTION
 
 lesson.check("lost_word", lost_word)
+
+# %% [markdown] tags=["slide"]
+r"""
+## Hybrid search runs both, and fuses the rankings
+
+![](diagrams/12_fusion.svg)
+
+It matters most to be in both rankings.
+"""
+
+# %% [markdown] tags=["slide"]
+r"""
+## Exercise 3: reciprocal rank fusion
+
+$$\text{score} = \sum_\text{rankings} \frac{1}{60 + \text{place}}$$
+
+Places count from 1. Return a dict from each name to its score.
+"""
 
 # %% [markdown]
 r"""
@@ -259,7 +350,7 @@ or 0 if the document is not in it. The 60 makes first place worth only a little 
 **Exercise 3.** Write `fuse`. `rankings` is a list of rankings, and each is a list of names, best first. Return a dict from each name to its total.
 """
 
-# %% tags=["exercise"]
+# %% tags=["exercise", "shown"]
 def fuse(rankings):
     # BEGIN SOLUTION
     scores = {}
@@ -272,10 +363,22 @@ def fuse(rankings):
 
 lesson.check("fuse", fuse)
 
-# %%
+# %% [markdown] tags=["slide"]
+r"""
+## Are two engines better than one?
+"""
+
+# %% tags=["shown"]
 lesson.ask("fusion")
 
-# %%
+# %% [markdown] tags=["slide"]
+r"""
+## In the bookshop, fusion does harm
+
+On a paraphrase, every hit of BM25 is wrong. But we wrote those queries to defeat BM25, so we need a fairer test.
+"""
+
+# %% tags=["shown"]
 rivals = {
     "BM25": bm25,
     "encoder": dense,
@@ -294,6 +397,15 @@ assert fused.loc["hybrid, by scores", "all 30"] > fused.loc["hybrid, by ranks", 
 r"""
 Here fusion does harm. On a paraphrase, every hit of BM25 is wrong, but it is in both rankings, like A and B in the diagram. So it comes before the right book, which only the encoder found.
 But half of our queries were written to defeat BM25. We need a fairer test.
+"""
+
+# %% [markdown] tags=["slide"]
+r"""
+## nDCG: a later hit is worth less
+
+![](diagrams/12_discounts.svg)
+
+A relevant hit adds $1 / \log_2(1 + \text{place})$.
 """
 
 # %% [markdown]
@@ -325,6 +437,13 @@ def ndcg(ranking, relevant, k):
 
 lesson.check("ndcg", ndcg)
 
+# %% [markdown] tags=["slide"]
+r"""
+## On two real collections, the hybrid beats BM25
+
+LSA, from 1990, equals it.
+"""
+
 # %% [markdown]
 r"""
 Now for two real test collections, judged by people: Medlars (medicine, 30 queries) and Cranfield (aircraft, 225 queries).
@@ -332,13 +451,22 @@ These scores are always recorded, because they take minutes. `python -m recipes.
 The row *vectors* is lesson 04's blend, and *hybrid* is fusion by scores.
 """
 
-# %%
+# %% tags=["shown"]
 from vsm_lessons.datasets.search_quality import search_quality
 
 real = search_quality().query("collection != 'bookshop'")
 models = ["bm25", "vectors", "lsa", "encoder", "hybrid by ranks", "hybrid"]
 means = real.pivot_table(["nDCG@10", "RR"], index="model", columns="collection")
 means.loc[models, ["nDCG@10", "RR"]].map("{:.2f}".format)
+
+# %% [markdown] tags=["slide"]
+r"""
+## Could a gap be luck? Try random signs
+
+![](diagrams/12_signs.svg)
+
+This is a **paired test**.
+"""
 
 # %% [markdown]
 r"""
@@ -355,7 +483,14 @@ The **p-value** is the share of trials whose mean is at least as far from 0 as t
 Below 0.05, people usually call the gap **significant**. For our two collections, we make 10,000 random trials.
 """
 
-# %%
+# %% [markdown] tags=["slide"]
+r"""
+## Three gains are significant, and the loss could be luck
+
+*Low* and *high* give a 95% confidence interval. With only 30 queries, as on Medlars, it is wide.
+"""
+
+# %% tags=["shown"]
 from vsm_lessons.ranking import paired_test
 
 gaps = {}
@@ -385,12 +520,26 @@ The encoder's loss on Cranfield could be luck, with p = 0.14. The three gains ar
 the range in which the gap would probably be if we had very many queries. With only 30 queries it is wide: the encoder's gain on Medlars may be anything from 0.03 to 0.18.
 """
 
+# %% [markdown] tags=["slide"]
+r"""
+## So far: the middle of a whole search system
+
+![](diagrams/12_pipeline.svg)
+
+Now we add the first step, cutting, and the last, reranking.
+"""
+
 # %% [markdown]
 r"""
 ## Second sitting
 
 So far: an encoder finds meaning, BM25 finds exact strings, and hybrid search uses both.
 Now we add the other parts of a real system. After a break, click here and choose **Run → Run All Above Selected Cell**.
+"""
+
+# %% [markdown] tags=["slide"]
+r"""
+## Cut long documents into passages
 """
 
 # %% [markdown]
@@ -410,9 +559,7 @@ of its best passage.
 Here are three speeches, in passages of at most 64 tokens. The plot follows one of them from start to end.
 """
 
-# %%
-from textwrap import fill
-
+# %% tags=["shown"]
 speeches = examples.three_speeches()
 in_speeches = EncoderSearch(speeches, encoder, most=64, cache=False)
 passages = [speeches.iloc[row][start:end] for row, start, end in in_speeches.pieces.to_numpy()]
@@ -430,6 +577,15 @@ assert "worship God" in passages[cosines.argmax()] and "religion" not in passage
 assert roosevelt.max() == cosines.max() and roosevelt.idxmax() > 0.85 * len(roosevelt)
 assert getattr(encoder, "max_tokens", 256) == 256
 
+# %% [markdown] tags=["slide"]
+r"""
+## A cross-encoder reads query and passage together
+
+![](diagrams/12_together.svg)
+
+It is slow, so it only **reranks** the first few hits.
+"""
+
 # %% [markdown]
 r"""
 The answer is near the end, where an encoder that read only the opening would never find it. Short passages have a cost too:
@@ -445,10 +601,22 @@ So it can compare them word by word. But it is slow: for every query, it must ru
 We therefore give it only the first few hits of a fast engine, and sort those by its scores. That is **reranking**.
 """
 
-# %%
+# %% [markdown] tags=["slide"]
+r"""
+## How much can reranking repair?
+"""
+
+# %% tags=["shown"]
 lesson.ask("rerank_zero")
 
-# %%
+# %% [markdown] tags=["slide"]
+r"""
+## Reranking cannot find what was missed
+
+It also makes mistakes of its own. Measure each stage before you keep it.
+"""
+
+# %% tags=["shown"]
 reranker = reranker_or_recording()
 two_stages = {
     "BM25": bm25,
@@ -469,6 +637,15 @@ On the literal queries, reranking helps both engines: BM25 rises from 0.73 to 0.
 And it makes mistakes of its own: the encoder's paraphrases fall from 1 to 0.90. Measure each stage before you keep it.
 """
 
+# %% [markdown] tags=["slide"]
+r"""
+## Too many vectors? Keep one bit for each number
+
+![](diagrams/12_bits.svg)
+
+Rank by the **Hamming distance**: the number of bits that differ.
+"""
+
 # %% [markdown]
 r"""
 ## 7. Many vectors
@@ -484,8 +661,25 @@ Keep only one bit for each number: 1 if it is above 0, and 0 if not. This is **b
 ![The query 0.5, −0.1, 0.3, −0.8 becomes the bits 1, 0, 1, 0. Book 1 has the same signs, so no bits differ. Book 2 becomes 0, 0, 1, 1, so two bits differ.](diagrams/12_bits.svg)
 """
 
-# %%
+# %% [markdown] tags=["slide"]
+r"""
+## How much do the bits lose?
+"""
+
+# %% tags=["shown"]
 lesson.ask("one_bit")
+
+# %% [markdown] tags=["slide"]
+r"""
+## The signs keep most of the direction
+
+| each number has | bytes for a book | MAP |
+|---|---|---|
+| 32 bits | 1,536 | 0.97 |
+| **1 bit** | **48** | **above 0.8** |
+
+To lose even less, use the bits only to choose a **shortlist**.
+"""
 
 # %%
 from vsm_lessons.ranking import average_precision
@@ -502,6 +696,22 @@ explorers.origin(encoder)
 
 # %% tags=["claim"]
 assert (dense.vectors[0].nbytes, bits[0].nbytes) == (1536, 48) and 0.84 < np.mean(precisions) < 0.9
+
+# %% [markdown] tags=["slide"]
+r"""
+## Or read fewer vectors: only the nearest cells
+
+![](diagrams/12_cells.svg)
+
+A near vector across a border is missed.
+"""
+
+# %% [markdown] tags=["slide"]
+r"""
+## Exercise 5: probe the nearest cells
+
+Choose the `probes` best cells. Return the row numbers of the `top` best rows in them.
+"""
 
 # %% [markdown]
 r"""
@@ -524,7 +734,7 @@ Libraries call this an *inverted file* (IVF), because it is like lesson 02's inv
 3. Return the first `top` of their row numbers in `P`, or all of them if there are fewer.
 """
 
-# %% tags=["exercise"]
+# %% tags=["exercise", "shown"]
 def probe(P, centres, cell_of, q, probes, top):
     # BEGIN SOLUTION
     cells = np.argsort(-(centres @ q))[:probes]
@@ -534,6 +744,11 @@ def probe(P, centres, cell_of, q, probes, top):
 
 
 lesson.check("probe", probe)
+
+# %% [markdown] tags=["slide"]
+r"""
+## How much recall does speed cost?
+"""
 
 # %% [markdown]
 r"""
@@ -548,7 +763,7 @@ Here **recall@10** is the share of those ten that a faster method also finds.
 - Change to **one bit a number**. It saves memory, but it still reads every row. Does it save any time here?
 """
 
-# %%
+# %% tags=["shown"]
 from vsm_lessons.retrieval.cells import CellIndex
 
 vectors, held_out = examples.paragraph_vectors()
@@ -564,6 +779,15 @@ assert found[1] < 0.5 and 0.935 < found[32] < 0.98
 r"""
 One cell gives less than half of the true neighbours. With 32 of the 256 cells, we find about 95%. At this size, exact search is already fast enough:
 an index is for hundreds of thousands of vectors, or more.
+"""
+
+# %% [markdown] tags=["slide"]
+r"""
+## Search first, and put the passages in the prompt
+
+![](diagrams/12_generation.svg)
+
+This is **retrieval-augmented generation**, or RAG.
 """
 
 # %% [markdown]
@@ -609,10 +833,39 @@ def make_prompt(question, q, passages, P, keyword_hits, budget):
 
 lesson.check("make_prompt", make_prompt)
 
-# %%
+# %% [markdown]
+r"""
+A right build finds 11 answers, with or without the keyword hits. So does fusion do nothing? No: it wins two questions, and loses two others.
+It wins when a question uses the speech's own words, such as *the surest basis of public happiness*. It loses on paraphrases, such as *machines that replace workers*
+for *automation*. There, as in section 4, BM25 votes for wrong passages, and they fill the budget.
+Sixteen questions cannot say which search is better. Test both on the questions that your own users ask.
+"""
+
+# %% tags=["claim"]
+held = lesson12.answers_held(make_prompt)
+won, lost = held.query("fused and not alone").index, held.query("alone and not fused").index
+assert held.sum().tolist() == [11, 11] and len(won) == len(lost) == 2
+assert "surest basis of public happiness" in won[1] and any("surest basis of public happiness" in passage for passage in passages)
+assert "machines that replace workers" in lost[0]
+answers = examples.speech_questions().set_index("question")["answer"]
+for asked in [*won, *lost]:
+    by_keywords = BM25Search(passages).search(asked, top=5)["text"]
+    assert any(answers[asked] in passage for passage in by_keywords) == (asked in won)
+
+# %% [markdown] tags=["slide"]
+r"""
+## What if the search misses?
+"""
+
+# %% tags=["shown"]
 lesson.ask("no_answer")
 
-# %%
+# %% [markdown] tags=["slide"]
+r"""
+## When the answer is wrong, read the passages first
+"""
+
+# %% tags=["shown"]
 question = "How many people have no job?"
 order = np.argsort(-in_speeches.passage_scores(question))
 print("Answer from these passages only.")
@@ -702,6 +955,24 @@ scores = cross_encoder.predict([(query, hit) for hit in hits])
 It drops everything after a text's first 256 tokens, so cut your passages first.
 """
 
+# %% [markdown] tags=["slide"]
+r"""
+## Key points
+
+- An **encoder** finds paraphrases.
+- **BM25** is safer for names, numbers and codes.
+- **Hybrid search** helps when both engines are good.
+- Test whether a gain is more than luck.
+- An answer is only as good as its **passages**.
+"""
+
+# %% [markdown] tags=["slide"]
+r"""
+## Back in the shop
+
+A text is a vector, and search is a dot product and a sort.
+"""
+
 # %% [markdown]
 r"""
 ## Key points
@@ -729,7 +1000,7 @@ r"""
 The customer types the same three words as on the first day.
 """
 
-# %%
+# %% tags=["shown"]
 print(f"Search: {query}\n")
 print("Then:", len(engines["02 keywords"].search(query)), "books found.")
 print("Now: ", *titles[dense.search(query, top=3).index], sep="\n  ")

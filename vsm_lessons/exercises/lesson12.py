@@ -6,6 +6,7 @@ from functools import cache
 from typing import Any
 
 import numpy as np
+import pandas as pd
 from numpy.linalg import norm
 
 from vsm_lessons import ranking
@@ -135,17 +136,27 @@ def _speech_passages(encoder: Encoder) -> tuple[list[str], np.ndarray]:
     return passages, encoder.encode(passages)
 
 
-def _answer_the_questions(make_prompt: Callable[..., list[str]]) -> str:
+def answers_held(make_prompt: Callable[..., list[str]]) -> pd.DataFrame:
+    """For each question, whether the prompt holds its answer: with BM25's hits, and without."""
     encoder, asked = encoder_or_recording(), examples.speech_questions()
     passages, P = _speech_passages(encoder)
-    bm25, fused, alone = BM25Search(passages), 0, 0
+    bm25, held = BM25Search(passages), {}
     for question, answer in zip(asked["question"], asked["answer"], strict=True):
         q, hits = encoder.encode([question], "query")[0], bm25.rank(question)[0].tolist()
-        fused += answer in " ".join(make_prompt(question, q, passages, P, hits, BUDGET))
-        alone += answer in " ".join(make_prompt(question, q, passages, P, [], BUDGET))
+        held[question] = [
+            answer in " ".join(make_prompt(question, q, passages, P, keyword_hits, BUDGET))
+            for keyword_hits in (hits, [])
+        ]
+    return pd.DataFrame.from_dict(held, orient="index", columns=["fused", "alone"])
+
+
+def _answer_the_questions(make_prompt: Callable[..., list[str]]) -> str:
+    held = answers_held(make_prompt)
+    fused, alone = held["fused"], held["alone"]
     return (
-        f"With a budget of {BUDGET} words, your prompt holds the answer to **{fused} of the "
-        f"{len(asked)} questions** about the speeches. With no keyword hits it would be {alone}."
+        f"With a budget of {BUDGET} words, your prompt holds the answer to **{fused.sum()} of the "
+        f"{len(held)} questions** about the speeches. With no keyword hits it would be "
+        f"{alone.sum()}: fusion wins {(fused > alone).sum()} and loses {(fused < alone).sum()}."
         + _recorded()
     )
 
@@ -211,9 +222,9 @@ EXERCISES = [
         ],
         measure=_outcome,
         hints=[
-            "Read a few blurbs: `books.sample(5).tolist()`. Pooling keeps the subject of "
-            "a text. Which words have nothing to do with it?",
-            "Try an adjective, or a place that is mentioned only as a detail.",
+            "Go through the list above. If a word lets you guess its book's subject, the encoder "
+            "can guess it too. Choose a word that could be in any book.",
+            "Try a general word, such as an adjective or an adverb.",
         ],
     ),
     Exercise(
