@@ -25,6 +25,15 @@ from vsm_lessons.course.lesson import Lesson
 
 lesson = Lesson("08")
 
+# %% [markdown] tags=["slide"]
+r"""
+## Count once: near words count for more
+
+![](diagrams/08_distance.svg)
+
+A meeting at distance $d$ adds $1/d$ to the table $X$.
+"""
+
 # %% [markdown]
 r"""
 ## 1. Near words count for more
@@ -75,6 +84,24 @@ print(corpus)
 contexts = ["the", "of", "troops", "soldiers", "ships", "vessels"]
 X.table(["army", "navy"], contexts).astype(float).round(1)
 
+# %% [markdown] tags=["slide"]
+r"""
+## Ratios show how two words differ
+
+![](diagrams/08_ratios.svg)
+
+$$P(j \mid i) = X_{ij} / X_i$$
+"""
+
+# %% [markdown] tags=["slide"]
+r"""
+## Exercise 2: divide one word by another
+
+For every context $j$, return
+
+$$\frac{P(j \mid \text{first})}{P(j \mid \text{second})}$$
+"""
+
 # %% [markdown]
 r"""
 ## 2. Ratios show meaning
@@ -94,7 +121,7 @@ Now divide one word's probabilities by another's. Here is an invented case, with
 ratio for every column: the first word's probability divided by the second's.
 """
 
-# %% tags=["exercise"]
+# %% tags=["exercise", "shown"]
 def ratios(X, first, second):
     # BEGIN SOLUTION
     P = X / X.sum(axis=1, keepdims=True)
@@ -104,10 +131,22 @@ def ratios(X, first, second):
 
 lesson.check("ratios", ratios)
 
-# %%
+# %% [markdown] tags=["slide"]
+r"""
+## What will the real counts say?
+"""
+
+# %% tags=["shown"]
 lesson.ask("secretary")
 
-# %%
+# %% [markdown] tags=["slide"]
+r"""
+## Ratios record meanings, and habits of speech
+
+A shared context has a ratio near 1. *Secretary* points to the navy only because of a job title.
+"""
+
+# %% tags=["shown"]
 army, navy = X.table(["army", "navy"]).astype(float).to_numpy()
 
 P = pd.DataFrame(index=corpus.words)
@@ -128,6 +167,24 @@ A context that both words share, such as *the*, has a ratio near 1. Only their d
 
 A ratio records habits of speech as well as meanings. *Secretary* points to the navy as strongly as *ships* does,
 only because of a job title.
+"""
+
+# %% [markdown] tags=["slide"]
+r"""
+## A difference of vectors should hold the ratios
+
+![](diagrams/08_difference.svg)
+
+$$(\mathbf{w}_\text{army} - \mathbf{w}_\text{navy}) \cdot \mathbf{c}_j = \log \frac{P(j \mid \text{army})}{P(j \mid \text{navy})}$$
+"""
+
+# %% [markdown] tags=["slide"]
+r"""
+## So fit dot products to log counts
+
+![](diagrams/08_factors.svg)
+
+$$\mathbf{w}_i \cdot \mathbf{c}_j + b_i + b'_j \approx \log X_{ij}$$
 """
 
 # %% [markdown]
@@ -165,7 +222,12 @@ A cell's **error**, $e_{ij}$, is the prediction minus
 $\log X_{ij}$. We will square the errors and add them up. But should every cell count equally?
 """
 
-# %%
+# %% [markdown] tags=["slide"]
+r"""
+## Should every cell count equally?
+"""
+
+# %% tags=["shown"]
 lesson.ask("small_cells")
 
 # %%
@@ -176,6 +238,15 @@ print(f"{(counts < 1).mean():.0%} of those are below 1. The largest is {counts.m
 # %% tags=["claim"]
 assert round(len(counts) / 1e6) == 4 and round(100 * (counts < 1).mean()) == 76 and round(float(np.median(counts)), 2) == 0.33
 assert corpus.frequencies().median() < 100 and round(100 * len(counts) / 5000**2) == 17
+
+# %% [markdown] tags=["slide"]
+r"""
+## Exercise 3: small counts get small weights
+
+$$f(x) = \min\left(\frac{x}{x_\text{max}},\ 1\right)^{\alpha}$$
+
+Small cells are mostly accidents. From $x_\text{max}$ upwards, a count is fully trusted.
+"""
 
 # %% [markdown]
 r"""
@@ -190,7 +261,7 @@ With $x_\text{max} = 100$ and $\alpha = 0.5$, a count of 25 has the weight $0.25
 **Exercise 3.** Write `weight`, for an array of counts `x`. `np.minimum(a, 1)` limits each entry of `a` to 1.
 """
 
-# %% tags=["exercise"]
+# %% tags=["exercise", "shown"]
 def weight(x, x_max, alpha):
     # BEGIN SOLUTION
     return np.minimum(x / x_max, 1) ** alpha
@@ -198,6 +269,11 @@ def weight(x, x_max, alpha):
 
 
 lesson.check("weight", weight)
+
+# %% [markdown] tags=["slide"]
+r"""
+## Which cells get the weight?
+"""
 
 # %% [markdown]
 r"""
@@ -212,7 +288,7 @@ of the cells with its share of the weight. We will use $x_\text{max} = 10$ and $
   is large for us. Why do we want a lower **x_max**?
 """
 
-# %%
+# %% tags=["shown"]
 from vsm_lessons.explorers.glove_weights import weighting
 
 weighting(X, weight=lesson.yours("weight"))
@@ -223,6 +299,15 @@ from vsm_lessons import blocks
 steep = blocks.weight(counts, 1000, 1)
 assert round(1000 * (counts >= 100).mean()) == 3 and 0.33 < steep[counts >= 100].sum() / steep.sum() < 0.37
 assert (counts < 10).mean() > 0.96 and blocks.weight(10, 100, 0.75) < 0.2
+
+# %% [markdown] tags=["slide"]
+r"""
+## GloVe's loss is a weighted, squared error
+
+![](diagrams/08_cell.svg)
+
+$$J = \sum_{X_{ij} > 0} f(X_{ij})\,\bigl(\mathbf{w}_i \cdot \mathbf{c}_j + b_i + b'_j - \log X_{ij}\bigr)^2$$
+"""
 
 # %% [markdown]
 r"""
@@ -254,6 +339,21 @@ def glove_loss(X, f, W, C, b, b_context):
 
 
 lesson.check("glove_loss", glove_loss)
+
+# %% [markdown] tags=["slide"]
+r"""
+## One step changes only two vectors
+
+A cell with the weight $f$ and the error $e$ has the loss $f e^2$.
+
+| parameter | gradient |
+|---|---|
+| $b_i$ and $b'_j$ | $2 f e$ |
+| $\mathbf{w}_i$ | $2 f e\,\mathbf{c}_j$ |
+| $\mathbf{c}_j$ | $2 f e\,\mathbf{w}_i$ |
+
+Prediction too low? Add a little of each vector to the other.
+"""
 
 # %% [markdown]
 r"""
@@ -289,6 +389,21 @@ for step in range(6):
 assert abs(guess - np.log(5)) < 0.02 and round(1.3 - np.log(5), 3) == -0.309 and round(0.5**0.75, 3) == 0.595
 assert round(0.5**0.75 * (1.3 - np.log(5)) ** 2, 3) == 0.057
 
+# %% [markdown] tags=["slide"]
+r"""
+## AdaGrad gives each parameter its own rate
+
+$$G \leftarrow G + \text{slope}^2 \qquad\qquad \theta \leftarrow \theta - \text{rate} \times \frac{\text{slope}}{\sqrt{G}}$$
+
+$G$ starts at 1. With a rate of 1:
+
+| step | slope | $G$ | length of the step |
+|---|---|---|---|
+| first | 3 | 10 | 0.95 |
+| second | 3 | 19 | 0.69 |
+| third | 3 | 28 | 0.57 |
+"""
+
 # %% [markdown]
 r"""
 There is no softmax here, and no hidden layer. A step changes just two vectors, so GloVe is fast.
@@ -316,7 +431,12 @@ def adagrad(theta, slopes, rate):
 
 lesson.check("adagrad", adagrad)
 
-# %%
+# %% [markdown] tags=["slide"]
+r"""
+## A common word and a rare word
+"""
+
+# %% tags=["shown"]
 lesson.ask("long_steps")
 
 # %% [markdown]
@@ -348,6 +468,11 @@ assert corpus.frequencies()["seacoast"] == 28 and not {"coast", "shore", "sea", 
 filled = (X.table(["the", "seacoast"]) > 0).sum(axis=1)
 assert filled["the"] > 4000 and filled["seacoast"] < 400
 
+# %% [markdown] tags=["slide"]
+r"""
+## Does a flat loss mean good vectors?
+"""
+
 # %% [markdown]
 r"""
 That was about 40 million steps. *Gold* has found *silver*. *Increase* has found *decrease*, since opposites
@@ -364,7 +489,7 @@ This is the same training, under your control, for up to 30 epochs. No later cel
 - Try the rate 5. Even with AdaGrad, the training diverges.
 """
 
-# %%
+# %% tags=["shown"]
 from vsm_lessons.explorers.glove import LiveTraining
 
 LiveTraining(cells, settings, word="navy")
@@ -390,10 +515,20 @@ does not prove that the vectors are good.
 ### What did it learn?
 """
 
-# %%
+# %% [markdown] tags=["slide"]
+r"""
+## What did the biases learn?
+"""
+
+# %% tags=["shown"]
 lesson.ask("biases")
 
-# %%
+# %% [markdown] tags=["slide"]
+r"""
+## The biases learn how common a word is
+"""
+
+# %% tags=["shown"]
 by_count = pd.DataFrame({
     "log of the word's count": np.log(corpus.frequencies()),
     "its bias": model.biases()["word"],
@@ -402,6 +537,13 @@ plots.scatter(by_count[::5], named=False)  # every fifth word
 
 # %% tags=["claim"]
 assert by_count.corr().iloc[0, 1] > 0.8 and {"the", "of", "and"} <= set(by_count["its bias"].nlargest(4).index)
+
+# %% [markdown] tags=["slide"]
+r"""
+## The vectors get the direction of each ratio
+
+Above 1 means *army*, and below 1 means *navy*. The sizes are too close to 1: 50 numbers cannot hold a row of 5,000.
+"""
 
 # %% [markdown]
 r"""
@@ -412,7 +554,7 @@ Did the plan of section 3 work? The dot product of a context's vector with the s
 the logarithm of the ratio. `np.exp` undoes the logarithm.
 """
 
-# %%
+# %% tags=["shown"]
 as_word, as_context = model.vectors("word"), model.vectors("context")
 difference = as_word["army"] - as_word["navy"]
 
@@ -494,6 +636,15 @@ memory. And it shuffles the cells only once, into blocks that share no vector. S
 cores can work at the same time and still give the same result.
 """
 
+# %% [markdown] tags=["slide"]
+r"""
+## So far: count, then fit the log counts
+
+![](diagrams/08_factors.svg)
+
+Next comes a model that never counts.
+"""
+
 # %% [markdown]
 r"""
 ## Second sitting
@@ -501,6 +652,42 @@ r"""
 So far: GloVe counts once, and then fits dot products to the logarithms of the counts. Next comes a model that never counts.
 
 After a break, click here and choose **Run → Run All Above Selected Cell**.
+"""
+
+# %% [markdown] tags=["slide"]
+r"""
+## word2vec predicts words from their neighbours
+
+![](diagrams/08_two_models.svg)
+
+We study **skip-gram**.
+"""
+
+# %% [markdown] tags=["slide"]
+r"""
+## An easier question: is this pair real?
+
+![](diagrams/08_sigmoid.svg)
+
+$$P(\text{real}) = \sigma(\mathbf{w} \cdot \mathbf{c}) \qquad\qquad \sigma(s) = \frac{1}{1 + \exp(-s)}$$
+"""
+
+# %% [markdown] tags=["slide"]
+r"""
+## Each real pair comes with random fakes
+
+![](diagrams/08_real_and_fake.svg)
+
+This is **negative sampling**.
+"""
+
+# %% [markdown] tags=["slide"]
+r"""
+## Exercise 6: the loss of one example
+
+$$-\log \sigma(\mathbf{w} \cdot \mathbf{c}_\text{real}) \;-\; \sum_\text{fakes} \log \bigl(1 - \sigma(\mathbf{w} \cdot \mathbf{c}_\text{fake})\bigr)$$
+
+Each row of `fakes` is one fake context's vector.
 """
 
 # %% [markdown]
@@ -531,7 +718,7 @@ $-\log (1 - \sigma(s))$ for each fake. A model that answers a yes-or-no question
 real context's, and each row of `fakes` is a fake context's.
 """
 
-# %% tags=["exercise"]
+# %% tags=["exercise", "shown"]
 def pair_loss(w, real, fakes):
     # BEGIN SOLUTION
     def sigmoid(score):
@@ -542,6 +729,11 @@ def pair_loss(w, real, fakes):
 
 
 lesson.check("pair_loss", pair_loss)
+
+# %% [markdown] tags=["slide"]
+r"""
+## One update: which arrows get closer?
+"""
 
 # %% [markdown]
 r"""
@@ -555,7 +747,7 @@ $$\mathbf{c} \leftarrow \mathbf{c} - \text{rate} \times e\,\mathbf{w} \quad\text
 The sum is over the $1 + n$ contexts. Both rules use the vectors from *before* the update. Press **Next**, and watch which arrows get closer.
 """
 
-# %%
+# %% tags=["shown"]
 from vsm_lessons.diagrams.lesson08 import update_steps
 from vsm_lessons.explorers.stepper import stepper
 
@@ -589,12 +781,17 @@ def train_skipgram(W, C, examples, rate):
 
 lesson.check("train_skipgram", train_skipgram)
 
+# %% [markdown] tags=["slide"]
+r"""
+## A pair can be both real and fake
+"""
+
 # %% [markdown]
 r"""
 A random fake can be a pair that also occurs in the text. Then the two kinds of update work against each other.
 """
 
-# %%
+# %% tags=["shown"]
 lesson.ask("mixed_signals")
 
 # %% [markdown]
@@ -619,6 +816,13 @@ assert sigma.round(2).tolist() == [0.88, 0.5, 0.27] and (-np.log([sigma[0], *(1 
 assert abs(correlations(skipgram.vectors(), ratings)["spearman"] - marks[-1]) < 0.08 and "silver" in skipgram.vectors().neighbours("gold", 5)
 assert [round(-30 * np.log(p) - 10 * np.log(1 - p), 1) for p in (0.5, 0.75, 0.99)] == [27.7, 22.5, 46.4]
 
+# %% [markdown] tags=["slide"]
+r"""
+## Skip-gram never counts, but it learns PMI
+
+$$\text{best logit} = \log (\text{real} / \text{fake}) = \mathrm{PMI} - \log n$$
+"""
+
 # %% [markdown]
 r"""
 A different method gives nearly the same result. Why?
@@ -638,7 +842,7 @@ This is lesson 03's PMI, with a natural logarithm. Skip-gram never counts, but i
 two thin matrices. Levy and Goldberg showed this in 2014. We test it on pairs of fairly common words that meet often. The *score* is our model's logit.
 """
 
-# %%
+# %% tags=["shown"]
 from vsm_lessons.plots.pmi import against_pmi, scored_pairs
 
 pairs = scored_pairs(X, skipgram.vectors("word"), skipgram.vectors("context"))
@@ -648,6 +852,17 @@ against_pmi(pairs, negatives=5)
 # %% tags=["claim"]
 assert 0.5 < pairs.corr("spearman").loc["score", "PMI"] < 0.8 and 0.5 < np.polyfit(pairs["PMI"], pairs["score"], 1)[0] < 0.9
 assert abs((pairs["score"] - pairs["PMI"]).mean() + np.log(5)) < 0.5
+
+# %% [markdown] tags=["slide"]
+r"""
+## Three methods fit nearly the same table
+
+| method | dot products aim at | fitted by |
+|---|---|---|
+| PPMI and the SVD | positive PMI | algebra |
+| skip-gram | PMI − log $n$ | SGD over the text |
+| GloVe | log count − two biases | SGD over the cells |
+"""
 
 # %% [markdown]
 r"""
@@ -706,10 +921,20 @@ Now *truck* has good neighbours. But those of *lorry* are still surnames, becaus
 can learn what its text does not say.
 """
 
-# %%
+# %% [markdown] tags=["slide"]
+r"""
+## Back in the bookshop: which model wins?
+"""
+
+# %% tags=["shown"]
 lesson.ask("winner")
 
-# %%
+# %% [markdown] tags=["slide"]
+r"""
+## The corpus matters more than the method
+"""
+
+# %% tags=["shown"]
 from vsm_lessons.semantic_search import VectorSearch
 
 shop = datasets.bookshop()
@@ -761,6 +986,15 @@ by_text = average_precisions(engines, shop).rename(shop.queries)
 assert by_text.loc["making clothes", "GloVe, books"] > 0.7 > 0.1 > by_text.loc["making clothes", "GloVe, speeches"]
 assert by_text.loc["how to catch bass"].idxmax() != "count vectors, books" == by_text.loc["puppy obedience training"].idxmax()
 
+# %% [markdown] tags=["slide"]
+r"""
+## A map is a projection, and loses something
+
+![](diagrams/08_projection.svg)
+
+**PCA** keeps as much variance as it can. **t-SNE** keeps neighbours, and almost ignores other distances.
+"""
+
 # %% [markdown]
 r"""
 ## 9. A map of words
@@ -777,8 +1011,18 @@ Every projection loses some variance, and PCA's loses the least.
 own nearest neighbours. It almost ignores all other distances.
 """
 
-# %%
+# %% [markdown] tags=["slide"]
+r"""
+## How much can two dimensions show?
+"""
+
+# %% tags=["shown"]
 lesson.ask("variance")
+
+# %% [markdown] tags=["slide"]
+r"""
+## A long line is a mistake of the map
+"""
 
 # %% [markdown]
 r"""
@@ -794,7 +1038,7 @@ a mistake of the map. Hover over a point for its name, and drag across an area t
   Find `wife`. Is every relative where you expect on `he she`?
 """
 
-# %%
+# %% tags=["shown"]
 from vsm_lessons.datasets.map_words import everyday_words
 from vsm_lessons.explorers.word_map import word_map_explorer
 
@@ -835,6 +1079,17 @@ may be one of the 84. To try an idea, find `ship`, and type your two words into 
 shoreline = ["road", "sea"]  # SOLUTION
 
 lesson.check("shoreline", shoreline)
+
+# %% [markdown] tags=["slide"]
+r"""
+## Key points
+
+- **GloVe** counts once, and fits dot products to log counts.
+- **Skip-gram** separates real pairs from fakes.
+- Both learn something close to PMI.
+- The corpus and the window matter most.
+- Check a map against the true neighbours.
+"""
 
 # %% [markdown]
 r"""

@@ -30,6 +30,24 @@ lesson = Lesson("09")
 vectors = glove_vectors()  # trained on 59 million words of classic books
 vectors
 
+# %% [markdown] tags=["slide"]
+r"""
+## An analogy is the same step, taken twice
+
+![](diagrams/09_offset.svg)
+
+$a : a^* :: b : b^*$. The step from $a$ to $a^*$ is the **offset**.
+"""
+
+# %% [markdown] tags=["slide"]
+r"""
+## The answer is the word nearest to the target
+
+![](diagrams/09_nearest.svg)
+
+$$\text{target} = \mathbf{a}^* - \mathbf{a} + \mathbf{b}$$
+"""
+
 # %% [markdown]
 r"""
 ## 1. The offset method
@@ -50,8 +68,25 @@ Why should it work? In GloVe, the difference of two vectors represents the *rati
 the two offsets will be similar.
 """
 
-# %%
+# %% [markdown] tags=["slide"]
+r"""
+## Do the vectors know facts?
+"""
+
+# %% tags=["shown"]
 lesson.ask("copernicus")
+
+# %% [markdown] tags=["slide"]
+r"""
+## They know the kind more often than the fact
+
+| question | answer | |
+|---|---|---|
+| man : woman :: king | queen | right |
+| walk : walked :: swim | swam | right |
+| france : paris :: italy | london | wrong, but a capital |
+| plato : greek :: copernicus | latin | wrong, but a language |
+"""
 
 # %%
 puzzles = ["man woman king", "walk walked swim", "france paris italy", "plato greek copernicus"]
@@ -94,6 +129,22 @@ In a sum, one large term can outweigh the others. Here are two candidates for *b
 # %%
 three_cosines(vectors, ["big", "bigger", "weak"], ["feeble", "weaker"]).round(2)
 
+# %% [markdown] tags=["slide"]
+r"""
+## The score is three cosines: add or multiply?
+
+![](diagrams/09_add_or_multiply.svg)
+
+We want a word that is like $a^*$, like $b$, and unlike $a$.
+"""
+
+# %% [markdown] tags=["slide"]
+r"""
+## Exercise 1: multiply the cosines
+
+$$s = \frac{1 + \cos}{2} \qquad\qquad \text{3CosMul}(x) = \frac{s(x, a^*) \times s(x, b)}{s(x, a) + 0.000001}$$
+"""
+
 # %% [markdown]
 r"""
 *Feeble*, a synonym of *weak*, is hardly related to *bigger*. But it is so close to *weak* that it wins.
@@ -112,7 +163,7 @@ The tiny number prevents a division by 0.
 $a$, with $a^*$ and with $b$. Return the array of the candidates' scores.
 """
 
-# %% tags=["exercise"]
+# %% tags=["exercise", "shown"]
 def cos_mul(to_a, to_a_star, to_b):
     # BEGIN SOLUTION
     like_a, like_a_star, like_b = (1 + to_a) / 2, (1 + to_a_star) / 2, (1 + to_b) / 2
@@ -127,6 +178,11 @@ assert three_cosines(vectors, ["big", "bigger", "weak"], ["feeble", "weaker"]).r
 assert said("big bigger weak") == ["feeble"]
 assert np.allclose((1 + np.array([0.4, 0.36, -0.03])) / 2, [0.7, 0.68, 0.485]) and round(0.7 * 0.68 / 0.485, 2) == 0.98
 assert np.allclose(analogies.solve(vectors, "big", "bigger", "weak", "3CosMul")[["weaker", "feeble"]], [0.985, 0.957], atol=0.0006)
+
+# %% [markdown] tags=["slide"]
+r"""
+## Is there a word at the fourth corner?
+"""
 
 # %% [markdown]
 r"""
@@ -145,12 +201,21 @@ trust the table more than the picture.
 Section 3 explains the checkbox and the other methods.
 """
 
-# %%
+# %% tags=["shown"]
 solver(vectors, "man", "woman", "king", cos_mul=lesson.yours("cos_mul"))
 
 # %% tags=["claim"]
 assert said("big bigger weak", "3CosMul") == ["weaker"] and said("man woman king", leave_out=False) == ["king"]
 assert said("weak weaker old") == ["older"] and said("weak weaker old", "3CosMul") == ["ancient"]
+
+# %% [markdown] tags=["slide"]
+r"""
+## A benchmark gives two numbers
+
+![](diagrams/09_scoring.svg)
+
+Google's set has 19,544 questions. A question with an unknown word is skipped.
+"""
 
 # %% [markdown]
 r"""
@@ -214,6 +279,20 @@ def score_analogies(questions, words, W):
 
 lesson.check("score_analogies", score_analogies)
 
+# %% [markdown] tags=["slide"]
+r"""
+## An accuracy of 47% hides large differences
+
+| questions | accuracy |
+|---|---|
+| comparatives: *cold*, *colder* | 79% |
+| family: *brother*, *sister* | 70% |
+| places and money | about 20%, or less |
+| **all, with a coverage of 53%** | **47%** |
+
+Every category stays in the total.
+"""
+
 # %% [markdown]
 r"""
 The course's `evaluate` does the same for all the questions.
@@ -247,10 +326,22 @@ We could call those four unfair, remove them, and report 52%. But by removing fa
 make any score as high as you like. **Every category stays in the total**, even one with no right answer.
 """
 
-# %%
+# %% [markdown] tags=["slide"]
+r"""
+## What if the model knew fewer words?
+"""
+
+# %% tags=["shown"]
 lesson.ask("fewer_words")
 
-# %%
+# %% [markdown] tags=["slide"]
+r"""
+## An accuracy means nothing without its coverage
+
+We "improved" the model to 83%, by removing nearly all its words.
+"""
+
+# %% tags=["shown"]
 by_size = pd.DataFrame([
     {"words kept": n} | analogies.totals(analogies.evaluate(vectors.first(n), google))
     for n in [2000, 5000, 20_000, len(vectors)]
@@ -260,6 +351,11 @@ by_size.round(2)
 # %% tags=["claim"]
 assert by_size.loc[0, ["words kept", "accuracy", "coverage"]].round(2).tolist() == [2000, 0.83, 0.04]
 assert by_size.loc[0, "correct"] < overall["correct"] / 6
+
+# %% [markdown] tags=["slide"]
+r"""
+## Most wrong answers are neighbours of *b*
+"""
 
 # %% [markdown]
 r"""
@@ -274,7 +370,7 @@ many questions, so we can count the commonest mistakes. (`query` keeps the
 rows that meet a condition, `explode` unpacks each list of right answers, and `value_counts` counts equal rows.)
 """
 
-# %%
+# %% tags=["shown"]
 wrong = results.query("answered and not correct").explode("answers")
 mistakes = wrong.value_counts(["b", "answers", "guess"]).reset_index(name="times")
 mistakes.head(10)
@@ -289,6 +385,11 @@ These mistakes are not random. Most are close neighbours of $b$: another spellin
 (*shrieking*), an opposite (*buying*) or the wrong form (*faster*). The benchmark counts them as completely wrong.
 """
 
+# %% [markdown] tags=["slide"]
+r"""
+## Can you predict the model's mistakes?
+"""
+
 # %% [markdown]
 r"""
 ### Explore: guess the model's answer (optional)
@@ -301,12 +402,21 @@ the four options, but your task is to pick **what our GloVe vectors will say**.
 - After each miss, compare the model's word with the right one. Which of the three cosines decided it?
 """
 
-# %%
+# %% tags=["shown"]
 explorers.guess_the_model(vectors, analogy_questions("course"))
 
 # %% tags=["claim"]
 ours = analogies.by_category(analogies.evaluate(vectors, analogy_questions("course")))["accuracy"]
 assert ours["verb and past tense"] > 0.8 and ours["animal and young"] < 0.2
+
+# %% [markdown] tags=["slide"]
+r"""
+## Is it the offset that does the work?
+
+![](diagrams/09_baselines.svg)
+
+A **baseline** leaves out the part that we think is important.
+"""
 
 # %% [markdown]
 r"""
@@ -321,10 +431,22 @@ these six checks. (*Vanilla* means "plain".)
 Ignore-a uses the target $\mathbf{a}^* + \mathbf{b}$. The two reversed methods ask $a^* : a :: b^* :\ ?$, and should find $b$.
 """
 
-# %%
+# %% [markdown] tags=["slide"]
+r"""
+## Which baseline comes closest?
+"""
+
+# %% tags=["shown"]
 lesson.ask("left_in")
 
-# %%
+# %% [markdown] tags=["slide"]
+r"""
+## The offset helps, if the inputs are left out
+
+With the inputs left in (*vanilla*), *king* − *man* + *woman* ≈ *king*.
+"""
+
+# %% tags=["shown"]
 methods = analogies.compare_methods(vectors, google)
 title = f"On the same {methods['answered'].max():,} questions"
 plots.bars(100 * methods["accuracy"], x="accuracy (%)", y="method", title=title)
@@ -357,10 +479,20 @@ escape = ["take", "took", "give"]  # SOLUTION
 
 lesson.check("escape", escape)
 
-# %%
+# %% [markdown] tags=["slide"]
+r"""
+## Does every category need the offset?
+"""
+
+# %% tags=["shown"]
 lesson.ask("only_b")
 
-# %%
+# %% [markdown] tags=["slide"]
+r"""
+## The famous example needs no arithmetic
+"""
+
+# %% tags=["shown"]
 baseline = analogies.evaluate(vectors, google, "only-b")
 both = pd.DataFrame({
     "3CosAdd": analogies.by_category(results)["accuracy"],
@@ -438,6 +570,17 @@ only-b, on the same questions. If it scores nearly 80% too, the answers are simp
 </details>
 """
 
+# %% [markdown] tags=["slide"]
+r"""
+## So far: a score needs two numbers beside it
+
+| number | what it asks | our vectors |
+|---|---|---|
+| **accuracy** | How many answers are right? | 47% |
+| **coverage** | How many questions were answered? | 53% |
+| **baseline** | What does only-b get? | 17% |
+"""
+
 # %% [markdown]
 r"""
 ## Second sitting
@@ -482,16 +625,31 @@ vsm sweep books -o sweep --max-words 20000 --epochs 5
 ```
 """
 
-# %%
+# %% [markdown] tags=["slide"]
+r"""
+## A sweep trains a model for every setting
+"""
+
+# %% tags=["shown"]
 lesson.ask("levelling")
 
-# %%
+# %% [markdown] tags=["slide"]
+r"""
+## After 150 dimensions, the lines are flat
+"""
+
+# %% tags=["shown"]
 from vsm_lessons.datasets.sweeps import recorded_sweep
 from vsm_lessons.plots.sweep import sweep_lines
 
 recorded = recorded_sweep()
 on_google = recorded.query("set == 'google' and seed == 0")
 sweep_lines(on_google, against="dim", title="Recorded: Google's questions (coverage 35%)")
+
+# %% [markdown] tags=["slide"]
+r"""
+## Which questions gain from a wide window?
+"""
 
 # %% [markdown]
 r"""
@@ -513,7 +671,7 @@ relations* (*hot*, *cold*).
 - Look at the four kinds of BATS. Does any other kind come close to inflection?
 """
 
-# %%
+# %% tags=["shown"]
 explorers.sweep_explorer(recorded)
 
 # %% [markdown]
@@ -554,6 +712,13 @@ best_of_kind = points(on_bats, "kind", "window", "dim").groupby("kind").max()
 assert round(points(on_bats, "window", "dim").max()) == 33 and round(sweep.summarise(on_bats, ["set"])["coverage"].item(), 2) == 0.36
 assert best_of_kind["inflection"] > 50 and best_of_kind.drop("inflection").max() < 25 and on_bats["category"].nunique() == 40
 
+# %% [markdown] tags=["slide"]
+r"""
+## The seed alone moves a score
+
+These are accuracies, in per cent. They differ by up to 0.8 of a point, so a smaller gap between two models means nothing.
+"""
+
 # %% [markdown]
 r"""
 ### Noise, and the winner's luck
@@ -563,9 +728,18 @@ the seed changes, and with it the random start of training. Three of the setting
 trained three times. Here are their accuracies, in per cent:
 """
 
-# %%
+# %% tags=["shown"]
 by_seed = sweep.percentages(recorded.query("set == 'google'"), ["window", "dim"], columns="seed")
 by_seed.dropna().round(1).add_prefix("seed ").rename_axis(columns=None)
+
+# %% [markdown] tags=["slide"]
+r"""
+## Choose on one half, and report on the other
+
+![](diagrams/09_halves.svg)
+
+The best of many models was probably lucky.
+"""
 
 # %% [markdown]
 r"""
@@ -592,7 +766,14 @@ def fair_score(choose, report):
 
 lesson.check("fair_score", fair_score)
 
-# %%
+# %% [markdown] tags=["slide"]
+r"""
+## Our winner was lucky too
+
+It was chosen with 65.4%. We report 62.0%, and do not choose again.
+"""
+
+# %% tags=["shown"]
 by_half = sweep.percentages(on_google, ["window", "dim"], columns="half")
 best_five = by_half.nlargest(5, "choose")  # by the half for choosing
 best_five.round(1).reset_index().rename_axis(columns=None)
@@ -609,6 +790,18 @@ The winner has 150 dimensions and a window of 10, and scores 65.4%. On the other
 If we now picked another model, we would be choosing on both halves.
 """
 
+# %% [markdown] tags=["slide"]
+r"""
+## Do the cosines agree with people's ratings?
+
+| ratings | collected by | high for words that are |
+|---|---|---|
+| **WordSim-353** | Finkelstein and colleagues (2002) | related: *coffee*, *cup* |
+| **SimLex-999** | Hill, Reichart and Korhonen (2015) | similar in meaning |
+
+We measure the **rank correlation** $\rho$.
+"""
+
 # %% [markdown]
 r"""
 ## 5. Asking people
@@ -622,10 +815,20 @@ such as *coffee* and *cup*, get high ratings. Hill, Reichart and Korhonen (2015)
 to give high ratings only to words that are *similar* in meaning.
 """
 
-# %%
+# %% [markdown] tags=["slide"]
+r"""
+## Does a high cosine mean the same meaning?
+"""
+
+# %% tags=["shown"]
 lesson.ask("alike")
 
-# %%
+# %% [markdown] tags=["slide"]
+r"""
+## Cosines measure shared contexts
+"""
+
+# %% tags=["shown"]
 from vsm_lessons.datasets.evaluation import similarity_ratings
 from vsm_lessons.ratings import correlations, with_cosines
 
@@ -691,6 +894,19 @@ def spearman(ratings, cosines):
 
 lesson.check("spearman", spearman)
 
+# %% [markdown] tags=["slide"]
+r"""
+## An analogy is a poor way to measure bias
+
+*Man* is to *woman* as *doctor* is to what?
+
+| method | answer |
+|---|---|
+| 3CosAdd, inputs left out | nurse |
+| 3CosAdd, inputs left in | doctor |
+| 3CosMul, inputs left out | countess |
+"""
+
 # %% [markdown]
 r"""
 ## 6. Bias
@@ -710,6 +926,20 @@ assert said("man woman doctor") == ["nurse"] and said("man woman doctor", top=2,
 assert np.subtract(*analogies.solve(vectors, "man", "woman", "doctor", top=2, leave_out=False)) > 0.25
 assert said("man woman doctor", "3CosMul") == ["countess"]
 
+# %% [markdown] tags=["slide"]
+r"""
+## Measure directly: which group is nearer?
+
+![](diagrams/09_lean.svg)
+"""
+
+# %% [markdown] tags=["slide"]
+r"""
+## Exercise 8: a word's lean
+
+Its mean cosine with the rows of `towards`, minus its mean cosine with the rows of `away`. All the vectors have norm 1.
+"""
+
 # %% [markdown]
 r"""
 *Nurse* looks like clear proof of bias, until you read the second line. A woman who is a doctor is a *doctor*, but our rule forbids that answer. Even vectors
@@ -728,7 +958,7 @@ is its mean cosine with the first group, minus its mean cosine with the second.
 group. All the vectors have norm 1. The groups may differ in size.
 """
 
-# %% tags=["exercise"]
+# %% tags=["exercise", "shown"]
 def lean(w, towards, away):
     # BEGIN SOLUTION
     return (towards @ w).mean() - (away @ w).mean()
@@ -737,10 +967,20 @@ def lean(w, towards, away):
 
 lesson.check("lean", lean)
 
-# %%
+# %% [markdown] tags=["slide"]
+r"""
+## Which way do the jobs lean?
+"""
+
+# %% tags=["shown"]
 lesson.ask("secretary")
 
-# %%
+# %% [markdown] tags=["slide"]
+r"""
+## Vectors have the biases of their text
+"""
+
+# %% tags=["shown"]
 from vsm_lessons.bias import leaning
 
 female = ["she", "her", "woman", "mother", "girl"]
@@ -789,10 +1029,20 @@ SimLex's. The books' *wide window, PPMI, SVD* is lesson 04's count vectors.
 In the table, *accuracy* is on the analogies, and the last two columns hold $\rho$.
 """
 
-# %%
+# %% [markdown] tags=["slide"]
+r"""
+## A better method, or more text?
+"""
+
+# %% tags=["shown"]
 lesson.ask("more_text")
 
-# %%
+# %% [markdown] tags=["slide"]
+r"""
+## The text matters most, and no model wins everything
+"""
+
+# %% tags=["shown"]
 from vsm_lessons.datasets.comparisons import recorded_models
 
 models = recorded_models()  # recorded by recipes/models.py, in the course's repository
@@ -821,6 +1071,17 @@ r"""
 
 All this is **intrinsic evaluation**: it tests the vectors alone. It can give the bookshop a short list of models.
 The final choice needs **extrinsic evaluation**, on the real task: a larger set of its customers' queries.
+"""
+
+# %% [markdown] tags=["slide"]
+r"""
+## Key points
+
+- The **offset method** depends on leaving out its inputs.
+- Report **coverage** and a **baseline** with every accuracy.
+- Choose on one half, and report on the other.
+- Measure **bias** directly.
+- No model can replace enough text.
 """
 
 # %% [markdown]

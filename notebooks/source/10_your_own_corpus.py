@@ -30,6 +30,24 @@ from vsm_lessons.text import WORDS
 lesson = Lesson("10")
 mine = explorers.the_desk()  # holds the corpus that you choose
 
+# %% [markdown] tags=["slide"]
+r"""
+## First decide what one document is
+
+| you have | one document will be |
+|---|---|
+| a table | a row |
+| many files | a file |
+| one long file | a line, a paragraph or a passage |
+
+On Binder or a class server, bring nothing private.
+"""
+
+# %% [markdown] tags=["slide"]
+r"""
+## Was your text read correctly?
+"""
+
 # %% [markdown]
 r"""
 ## 1. Bring your text
@@ -59,13 +77,18 @@ that computer is somebody else's, so bring nothing private.
 When you change the corpus, every explorer below empties itself. Press its *Run* button.
 """
 
-# %%
+# %% tags=["shown"]
 explorers.choose(mine, "paragraphs")  # put your path here, and the notebook will remember it
 
 # %% tags=["claim"]
 example = mine.study if mine.name == "paragraphs" else Study(datasets.paragraphs(), datasets.paragraphs().fields)
 assert example.profile["copies of an earlier document"] == 722
 assert round(example.profile["tokens"], -5) == 2_000_000
+
+# %% [markdown] tags=["slide"]
+r"""
+## An encoding turns letters into bytes
+"""
 
 # %% [markdown]
 r"""
@@ -75,7 +98,7 @@ A file holds bytes: numbers from 0 to 255. An **encoding** is the rule that turn
 *é* in two bytes. An older encoding, cp1252, has one byte for each letter. A file rarely says which it used.
 """
 
-# %%
+# %% tags=["shown"]
 lesson.ask("encoding")
 
 # %%
@@ -86,6 +109,15 @@ for encoding in ["utf-8", "cp1252"]:
 
 # %% tags=["claim"]
 assert saved.decode("cp1252") == "un cafÃ©" and WORDS(saved.decode("cp1252")) == ["un", "cafã"]
+
+# %% [markdown] tags=["slide"]
+r"""
+## A wrong encoding may raise no error
+
+![](diagrams/10_encoding.svg)
+
+A search for *café* now finds nothing. Always look at the tokens.
+"""
 
 # %% [markdown]
 r"""
@@ -146,6 +178,11 @@ kept.to_csv("no-copies.csv", index=False, mode="x")  # "x": never replace a file
 ```
 """
 
+# %% [markdown] tags=["slide"]
+r"""
+## Do the top terms describe your text?
+"""
+
 # %% [markdown]
 r"""
 ## 2. Look, and search
@@ -160,8 +197,13 @@ On the left are the commonest terms of the corpus, without its language's stop w
 Chinese, Japanese and Thai have no spaces, so their terms are single characters and pairs of characters.
 """
 
-# %%
+# %% tags=["shown"]
 explorers.top_terms(mine)
+
+# %% [markdown] tags=["slide"]
+r"""
+## Can you find a document that you know?
+"""
 
 # %% [markdown]
 r"""
@@ -175,7 +217,7 @@ In the speeches, try `mexico` with BM25 and with TF-IDF. TF-IDF's two best hits 
 If you see *Encoder*, *Hybrid* and *Rerank*, they use the slower, pretrained models of [lesson 12](12_search_today.ipynb).
 """
 
-# %%
+# %% tags=["shown"]
 explorers.search(mine)
 
 # %% tags=["claim"]
@@ -185,6 +227,11 @@ by_tfidf = example.bm25.using(TfidfSearch(example.bm25, example.bm25.pipeline))
 assert set(by_tfidf.search("mexico", 2)["text"]) == {"MEXICO", "MEXICO."}
 assert example.bm25.search("mexico", 2)["text"].str.len().min() > 200
 
+# %% [markdown] tags=["slide"]
+r"""
+## When a result surprises you, read the contexts
+"""
+
 # %% [markdown]
 r"""
 ### Explore: a word in its contexts
@@ -192,8 +239,26 @@ r"""
 A **concordance** lists the places where a word is used. Try `bank`, and count its meanings. Come back here whenever a result surprises you.
 """
 
-# %%
+# %% tags=["shown"]
 explorers.contexts(mine)
+
+# %% [markdown] tags=["slide"]
+r"""
+## k-means repeats two steps: assign, and move
+
+![](diagrams/10_kmeans.svg)
+
+It compares each document only with $k$ **centres**, so it suits any number of documents.
+"""
+
+# %% [markdown] tags=["slide"]
+r"""
+## Exercise 3: assign each document to a centre
+
+`D` is $N \times V$, and `centres` is $k \times V$. All rows have norm 1.
+
+For each document, return the number of the centre with the highest cosine.
+"""
 
 # %% [markdown]
 r"""
@@ -210,7 +275,7 @@ have norm 1. For each document, return its group: the row number of the centre w
 gives the position of each row's largest entry.
 """
 
-# %% tags=["exercise"]
+# %% tags=["exercise", "shown"]
 def assign(D, centres):
     # BEGIN SOLUTION
     return (D @ centres.T).argmax(axis=1)
@@ -219,13 +284,22 @@ def assign(D, centres):
 
 lesson.check("assign", assign)
 
+# %% [markdown] tags=["slide"]
+r"""
+## Exercise 4: move the centres
+
+Each new centre is the sum of its group's rows, scaled to norm 1.
+
+`D[groups == 0]` picks the rows of group 0.
+"""
+
 # %% [markdown]
 r"""
 **Exercise 4.** Write `move_centres`. `groups` is an array with each document's group, from 0 to $k - 1$. No group is empty.
 Return the $k \times V$ array of new centres: each is the sum of its group's rows, scaled to norm 1. `D[groups == 0]` picks the rows of group 0.
 """
 
-# %% tags=["exercise"]
+# %% tags=["exercise", "shown"]
 def move_centres(D, groups, k):
     # BEGIN SOLUTION
     sums = np.array([D[groups == group].sum(axis=0) for group in range(k)])
@@ -267,6 +341,11 @@ def best_groups(D, starts):
 
 lesson.check("best_groups", best_groups)
 
+# %% [markdown] tags=["slide"]
+r"""
+## We shuffle all the bookshop's words into nonsense
+"""
+
 # %% [markdown]
 r"""
 The library scikit-learn has a similar `KMeans`, which uses the distance between points in place of the cosine.
@@ -275,10 +354,17 @@ Before we trust k-means, we give it nonsense. We shuffle all the words of the bo
 A `Study` holds a corpus and its models. Its `shared_weights` are TF-IDF rows, without very rare and very common terms.
 """
 
-# %%
+# %% tags=["shown"]
 lesson.ask("shuffled")
 
-# %%
+# %% [markdown] tags=["slide"]
+r"""
+## k-means finds groups even in nonsense
+
+You could probably invent a name for each group. So getting clusters proves nothing.
+"""
+
+# %% tags=["shown"]
 from vsm_lessons.kmeans import kmeans
 
 heap = WORDS(" ".join(datasets.bookshop().documents))
@@ -295,6 +381,11 @@ assert len(datasets.bookshop().documents) == 240
 assert all((groups == group).sum() >= 20 for group in range(4))
 assert np.round([np.hypot(1.8, 0.6), *np.array([1.8, 0.6]) / np.hypot(1.8, 0.6)], 2).tolist() == [1.9, 0.95, 0.32]
 
+# %% [markdown] tags=["slide"]
+r"""
+## Which groups come back with another seed?
+"""
+
 # %% [markdown]
 r"""
 You could probably invent a name for each group. So getting clusters proves nothing.
@@ -309,7 +400,7 @@ You could probably invent a name for each group. So getting clusters proves noth
 For speed, the explorer places the centres with at most 4,000 documents, and then assigns them all.
 """
 
-# %%
+# %% tags=["shown"]
 explorers.clusters(mine)
 
 # %% tags=["claim"]
@@ -332,6 +423,18 @@ A cluster puts each document in one place. LSA, from lesson 05, lets it mix them
 # %%
 explorers.concepts(mine)
 
+# %% [markdown] tags=["slide"]
+r"""
+## Every method gives an answer. Is it chance?
+
+| result | its test |
+|---|---|
+| clusters | another seed |
+| neighbours | the other half of the corpus |
+| the best settings | the other half of the questions |
+| a difference between groups | shuffled groups |
+"""
+
 # %% [markdown]
 r"""
 ## Second sitting
@@ -342,6 +445,11 @@ Now you will train word vectors, and test each result against chance.
 After a break, click here and choose **Run → Run All Above Selected Cell**.
 """
 
+# %% [markdown] tags=["slide"]
+r"""
+## A rare word gets no vector
+"""
+
 # %% [markdown]
 r"""
 ## 4. Word vectors of your own
@@ -350,7 +458,7 @@ Your own vectors will know the special terms of your subject. But they need far 
 places where it occurs. So a word that occurs fewer than `min_count` times gets no vector.
 """
 
-# %%
+# %% tags=["shown"]
 lesson.ask("kept")
 
 # %% [markdown]
@@ -369,6 +477,11 @@ def token_share(counts, min_count):
 
 lesson.check("token_share", token_share)
 
+# %% [markdown] tags=["slide"]
+r"""
+## Train GloVe on your own text
+"""
+
 # %% [markdown]
 r"""
 ### Explore: training
@@ -380,7 +493,7 @@ The next cell trains GloVe, as in lesson 08. To change a setting, edit the cell 
   than a million tokens, try 5.
 """
 
-# %%
+# %% tags=["shown"]
 settings = Settings(dim=50, window=8, epochs=10, min_count=20)
 explorers.training(mine, settings)
 
@@ -388,6 +501,15 @@ explorers.training(mine, settings)
 frequencies = example.corpus.frequencies()
 assert round((frequencies >= 20).mean(), 1) == 0.2
 assert round(frequencies[frequencies >= 20].sum() / frequencies.sum(), 2) == 0.96
+
+# %% [markdown] tags=["slide"]
+r"""
+## Would you get the same neighbours again?
+
+![](diagrams/10_two_halves.svg)
+
+Train a model on each half. What only one model finds may be chance.
+"""
 
 # %% [markdown]
 r"""
@@ -398,8 +520,22 @@ Every word has nearest neighbours, even if its vector is noise. So train a model
 ![Six documents are dealt in turn into two halves, and a model is trained on each. In this invented example, one gives silver the neighbours gold, coin, bank and tax, and the other coin, mint, gold and debt. Two of four are in both, so the overlap is 0.5.](diagrams/10_two_halves.svg)
 """
 
-# %%
+# %% [markdown] tags=["slide"]
+r"""
+## One word, in two models
+"""
+
+# %% tags=["shown"]
 lesson.ask("two_models")
+
+# %% [markdown] tags=["slide"]
+r"""
+## Exercise 7: compare neighbours, and never vectors
+
+Each model has its own axes, but lists of neighbours can be compared.
+
+Return the share of the first list's words that are anywhere in the second.
+"""
 
 # %% [markdown]
 r"""
@@ -407,7 +543,7 @@ r"""
 Return the share of the first list's words that are anywhere in the second.
 """
 
-# %% tags=["exercise"]
+# %% tags=["exercise", "shown"]
 def overlap(first, second):
     # BEGIN SOLUTION
     return len(set(first) & set(second)) / len(first)
@@ -415,6 +551,11 @@ def overlap(first, second):
 
 
 lesson.check("overlap", overlap)
+
+# %% [markdown] tags=["slide"]
+r"""
+## Do the two halves agree?
+"""
 
 # %% [markdown]
 r"""
@@ -428,7 +569,7 @@ Words that occur 50 to 100 times overlap by about 20%, and those that occur
 over 1,000 times by a little over 40%. So never build an argument on one neighbour.
 """
 
-# %%
+# %% tags=["shown"]
 explorers.neighbours(mine, overlap=lesson.yours("overlap"))
 
 # %% tags=["claim"]
@@ -504,6 +645,11 @@ appoint appointment
 annex annexation
 """
 
+# %% [markdown] tags=["slide"]
+r"""
+## Your own analogies: read the coverage first
+"""
+
 # %% [markdown]
 r"""
 ### Explore: your analogies
@@ -513,11 +659,16 @@ r"""
 - Show a category's answers, and give one of the misses to the solver below.
 """
 
-# %%
+# %% tags=["shown"]
 explorers.analogies(mine, my_questions)
 
 # %%
 explorers.solver(mine, my_questions)
+
+# %% [markdown] tags=["slide"]
+r"""
+## How much text is enough?
+"""
 
 # %% [markdown]
 r"""
@@ -526,10 +677,17 @@ r"""
 The next cell always uses the speeches. It trains on every second, every tenth and every hundredth paragraph, and asks the course's analogies.
 """
 
-# %%
+# %% tags=["shown"]
 lesson.ask("tenth")
 
-# %%
+# %% [markdown] tags=["slide"]
+r"""
+## Word vectors need a million tokens or more
+
+With less text, fewer questions are answered, and a smaller share of those are right.
+"""
+
+# %% tags=["shown"]
 from vsm_lessons.analogies import evaluate, totals
 from vsm_lessons.datasets.evaluation import analogy_questions
 
@@ -565,6 +723,15 @@ questions and report on the other, because every winner has had some luck.
 # %%
 explorers.settings_grid(mine, my_questions, windows=[2, 8], dims=[50])
 
+# %% [markdown] tags=["slide"]
+r"""
+## Do real groups differ more than shuffled ones?
+
+![](diagrams/10_shuffled_control.svg)
+
+The **p-value** is the share of groupings that differ at least as much.
+"""
+
 # %% [markdown]
 r"""
 ## 6. Is the difference real?
@@ -578,8 +745,22 @@ groupings, the real one included, that differ at least as much as the real one. 
 ![Four early speeches use a word 9, 5, 7 and 6 times, and four late ones 2, 4, 1 and 3 times. The gap between the means is 4.25. Two shuffles of the speeches give small gaps. Of all 70 ways to make the groups, only 2 give a gap as large as the real one, so p is 0.03.](diagrams/10_shuffled_control.svg)
 """
 
-# %%
+# %% [markdown] tags=["slide"]
+r"""
+## What if we test many words?
+"""
+
+# %% tags=["shown"]
 lesson.ask("many_tests")
+
+# %% [markdown] tags=["slide"]
+r"""
+## Many words need a stricter test
+
+![](diagrams/10_many_words.svg)
+
+Compare each real score with the *highest* score of each shuffle.
+"""
 
 # %% [markdown]
 r"""
@@ -602,6 +783,11 @@ def p_values(real, shuffled):
 
 
 lesson.check("p_values", p_values)
+
+# %% [markdown] tags=["slide"]
+r"""
+## What should we shuffle: paragraphs or presidents?
+"""
 
 # %% [markdown]
 r"""
@@ -626,7 +812,7 @@ What to try:
 A significant difference need not be large, and the test does not give its cause. Read the word in the concordance before you explain it.
 """
 
-# %%
+# %% tags=["shown"]
 explorers.groups(mine)
 
 # %% tags=["claim"]
@@ -641,6 +827,20 @@ parties = {name: party == name for name in ["Democratic", "Republican"]}
 by_president, by_paragraph = (compare(example, parties, unit) for unit in ["automatic", "each document"])
 assert by_president.together == "president" and by_president.found == {"terms": [], "company": []}
 assert min(map(len, by_paragraph.found.values())) > 100
+
+# %% [markdown] tags=["slide"]
+r"""
+## Shuffle units that are independent
+
+Democratic speeches, against Republican speeches:
+
+| we shuffle | words that differ significantly |
+|---|---|
+| paragraphs | more than 100 |
+| presidents | none |
+
+Why? Which result would you report?
+"""
 
 # %% [markdown]
 r"""
@@ -683,6 +883,17 @@ r"""
 | `questions.txt`, `about.json` | your questions, scores, settings and file names |
 
 These files list your corpus's words, names included. Share them only as you would share the text.
+"""
+
+# %% [markdown] tags=["slide"]
+r"""
+## The project: one question, answered with evidence
+
+1. **The corpus,** and its source.
+2. **The test,** written first.
+3. **Two methods,** one of them a baseline.
+4. **A check for luck.**
+5. **Three failures,** each traced to its cause.
 """
 
 # %% [markdown]
@@ -733,6 +944,18 @@ from vsm_lessons.ranking import average_precision
 ids = mine.engines()["BM25"].search(mine.study.keywords[0], top=None).index
 assert average_precision(ids, {ids[0]}) == 1 and "Santa Anna" in example.documents["1846 Polk ¶29"]
 assert totals(evaluate(vectors, parse_questions(my_questions)))["total"] == 154
+
+# %% [markdown] tags=["slide"]
+r"""
+## Key points
+
+- Check how your files were read.
+- **k-means** finds groups even in nonsense.
+- Word vectors need much more text than search does.
+- Trust what comes back from another seed, or another half.
+- Shuffle independent units.
+- Write the test first.
+"""
 
 # %% [markdown]
 r"""

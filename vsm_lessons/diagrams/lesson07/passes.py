@@ -50,7 +50,7 @@ def _picture(
             rows=WORDS if name in ("C", "dC") else (),
             cell=CELL,
             darkest=1.5 if middle == _UPPER else 1,
-            size=12,
+            size=13,
         )
 
     def join(start: Box, end: Box, text: str, name: str, colour: Colour) -> None:
@@ -82,7 +82,7 @@ def _parameters(page: Drawing) -> dict[str, Box]:
     for name, x, bias, arrow in [("H", 190.0, "d", 283), ("U", 425.0, "b", 498)]:
         weights, biases = getattr(example, name), getattr(example, bias)[:, None]
         for letter, table in [(name, weights), (bias, biases)]:
-            box = boxes[letter] = page.matrix(table, (x, 28), "weight", cell=(36, 21), size=12)
+            box = boxes[letter] = page.matrix(table, (x, 28), "weight", cell=(36, 21), size=13)
             shape = f"  {table.shape[0]} × {table.shape[1]}" * (letter == name)
             page.label(f"**{letter}**{shape}", box.top.moved(down=-12), "weight")
             x = box.right.x + 8
@@ -99,7 +99,7 @@ def _ends(page: Drawing, boxes: dict[str, Box], loss: np.ndarray | None) -> Box:
         page.outline(boxes["C"].row(row), "context")
     for row, word in enumerate(WORDS):
         text = f"**{word}**" if row == ANSWER else word
-        page.label(text, boxes["p"].row(row).right.moved(right=7), size=12, anchor="start")
+        page.label(text, boxes["p"].row(row).right.moved(right=7), size=13, anchor="start")
     text = f"**loss**\n−log p({WORDS[ANSWER]})\n" + ("?" if loss is None else f"= {loss:.2f}")
     box = page.box(text, (boxes["p"].top.x + 5, 62), "query", 128, size=13, dashed=loss is None)
     page.arrow(boxes["p"].top, (boxes["p"].top.x, box.bottom.y))

@@ -126,7 +126,7 @@ def _step(step: int) -> Drawing:
     for turn, (letter, W, colour, name, columns) in enumerate(parts):
         y = 34 + 130 * turn
         weights = page.matrix(
-            W, (305, y), "weight", f"W_{{{letter}}}", FEATURES, cell=(24, 18), size=12
+            W, (305, y), "weight", f"W_{{{letter}}}", FEATURES, cell=(24, 18), size=13
         )
         page.arrow(x.right, weights.left.moved(right=-44), colour="grey")
         page.label("=", (366, y + 36), "grey", 17)
