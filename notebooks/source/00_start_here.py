@@ -6,7 +6,7 @@ A customer comes to a bookshop's website and types **beginner truck maintenance*
 books on that subject. The search box finds nothing.
 
 This course is about why that happens, and how to fix it. You will build search engines that turn texts and words
-into lists of numbers, called **vectors**. You need some Python and school algebra. This first lesson takes about ten minutes.
+into lists of numbers, called **vectors**. You need some Python and school algebra. This first lesson takes about 25 minutes, or 15 if you know numpy.
 
 ![The route in five stages. Count words, so that a text becomes a vector: lessons 01 and 02. Count contexts, so that a word becomes a vector: 03 to 05. Predict words, so that the vectors are learned: 06 to 08. Test and use the vectors: 09 and 10. Read the context, so that a word gets a vector for each use: 11 and 12.](diagrams/00_route.svg)
 """
@@ -81,8 +81,8 @@ r"""
 r"""
 Below is an **explorer**: change something, and it answers at once. This one is the shop's search box.
 
-- Read the three books that it should have found. What words do they use?
-- Type `lorry repair` (*lorry* is British for *truck*). Now it finds one of the three, but only because you knew what to type.
+- Read the three books that it should have found. Was your prediction right?
+- Change the query until it finds one of them.
 """
 
 # %% tags=["shown"]
@@ -95,6 +95,11 @@ from vsm_lessons.retrieval import KeywordSearch
 assert len(shop.relevant["q01"]) == 3
 assert KeywordSearch(shop.documents).search("beginner truck maintenance").empty
 assert len(set(KeywordSearch(shop.documents).search("lorry repair", 3).index) & shop.relevant["q01"]) == 1
+
+# %% [markdown]
+r"""
+One of the books says *lorry*, which is British for *truck*. So `lorry repair` finds it, but only if you know what to type.
+"""
 
 # %% [markdown] tags=["slide"]
 r"""

@@ -687,7 +687,7 @@ Which speech is most about *war*?
 
 # %% [markdown]
 r"""
-A long speech has the same advantage as a repeated one. Which speech is most about *war*?
+Now take three real speeches. Which is most about *war*?
 """
 
 # %% tags=["shown"]
@@ -713,7 +713,7 @@ $$\lVert \mathbf{w} \rVert = \sqrt{w_1^2 + w_2^2 + \dots + w_V^2}$$
 # %% [markdown]
 r"""
 Truman and Polk say *war* the most, but their speeches are very long. For its size, Roosevelt's
-says it more than any other. A long document has more of everything, so we **normalise**: we
+says it more than any other. Like a speech that is pasted twice, a long document has more of everything. So we **normalise**: we
 scale every row to the same size.
 
 Call one row $\mathbf{w}$, in bold because it is a vector, with entries $w_1$ to $w_V$. With only two terms, we can

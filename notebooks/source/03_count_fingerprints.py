@@ -803,9 +803,8 @@ r"""
 
 Now we count the 5,000 commonest words of the speeches, with three windows.
 
-- Compare the lists for `spain`. Which words could *replace* it in a sentence, and which only
-  belong to the same subject?
-- Try `oil`: other goods on the left, and *energy* and *production* on the right.
+- Compare the lists for `spain`. Try each word in the sentence *We trade with …* In which list do the words fit best?
+- Try `oil`. How does its list change from left to right?
 - Try `school` and `doctors`. In only two million words, the next word is too
   little evidence. A wider window collects more.
 """
@@ -839,8 +838,8 @@ You join them in Exercise 7, the build.
 
 # %% [markdown]
 r"""
-A narrow window finds words of the same **kind**, such as *spain* and *france*. Textbooks call that **similarity**. A wide window finds
-words on the same **subject**, such as *spain* and *treaty*. That is **relatedness**. A customer in a bookshop is asking for a subject.
+A narrow window finds words of the same **kind**, such as *spain* and *france*, or *oil* and *sugar*. Textbooks call that **similarity**. A wide window finds
+words on the same **subject**, such as *spain* and *treaty*, or *oil* and *energy*. That is **relatedness**. A customer in a bookshop is asking for a subject.
 
 ### Build the whole model
 

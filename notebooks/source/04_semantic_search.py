@@ -46,11 +46,11 @@ from textwrap import fill
 
 shop = datasets.bookshop()
 query, wanted = "beginner truck maintenance", sorted(shop.relevant["q01"])
-engines = {"keywords": KeywordSearch(shop.documents), "TF-IDF": TfidfSearch(shop.documents)}
+keywords, tfidf = KeywordSearch(shop.documents), TfidfSearch(shop.documents)
 
 for book in wanted:
     print(fill(shop.documents[book], width=95), end="\n\n")
-print("Hits among", len(shop.documents), "books:", len(engines["keywords"].search(query)))
+print("Hits among", len(shop.documents), "books:", len(keywords.search(query)))
 
 # %% [markdown] tags=["slide"]
 r"""
@@ -81,7 +81,7 @@ for word in ["coffee", "violin"]:
     print(f"{word}:", *vectors.neighbours(word, 7).index)
 
 # %% tags=["claim"]
-assert len(wanted) == 3 and len(shop.documents) == 240 and all(each.search(query).empty for each in engines.values())
+assert len(wanted) == 3 and len(shop.documents) == 240 and all(each.search(query).empty for each in (keywords, tfidf))
 assert vectors.values.shape == (50_000, 240) and vectors.values.min() < 0
 
 # %% [markdown] tags=["slide"]
@@ -189,15 +189,15 @@ r"""
 # %% tags=["shown"]
 from vsm_lessons.semantic_search import BlendedSearch, ExpandedSearch, VectorSearch
 
-engines["expansion"] = ExpandedSearch(shop.documents, vectors)
-engines["expansion"].search(query, top=5)
+expansion = ExpandedSearch(shop.documents, vectors)
+expansion.search(query, top=5)
 
 # %% tags=["claim"]
 assert round(vectors.similarity("truck", "car"), 2) == 0.55 and round(vectors.similarity("truck", "motor"), 2) == 0.49
-assert (engines["expansion"].neighbours, engines["expansion"].strength) == (50, 0.25)
-found = places(engines, query, wanted)["expansion"].tolist()
+assert (expansion.neighbours, expansion.strength) == (50, 0.25)
+found = places({"expansion": expansion}, query, wanted)["expansion"].tolist()
 assert found[1:] == [1, 5] and found[0] > 20
-assert (engines["expansion"].shares(query, wanted[:1]).iloc[0] > 0).sum() == 1
+assert (expansion.shares(query, wanted[:1]).iloc[0] > 0).sum() == 1
 
 # %% [markdown]
 r"""
@@ -474,7 +474,6 @@ weighted by plain counts, and one by TF-IDF.
 # %% tags=["shown"]
 plain = VectorSearch(shop.documents, vectors, tf=weighting.raw, idf=weighting.no_idf)
 semantic = VectorSearch(shop.documents, vectors)
-engines.update({"plain sum": plain, "weighted sum": semantic})
 semantic.search(query, top=6)
 
 # %% [markdown]
@@ -484,6 +483,8 @@ Here is where each engine ranks them:
 """
 
 # %%
+engines = {"keywords": keywords, "TF-IDF": tfidf, "expansion": expansion,
+           "plain sum": plain, "weighted sum": semantic}
 titles = datasets.catalogue()["title"]
 places(engines, query, wanted).rename(titles)
 
@@ -535,8 +536,8 @@ r"""
 Each square is one pair: a word of the query and a word of the blurb. At first it shows their **cosine**.
 
 - Look at hit 4, *Your First Lorry*. Which words really found it?
-- Change to **part of the score**, which includes the weights, and look at hit 1. *Truck* matches *bicycle*
-  and *brakes*, and *maintenance* matches *servicing*.
+- Change to **part of the score**, which includes the weights, and look at hit 1. Which three pairs
+  add the most?
 - Go through hits 1 to 4. Which word of the query adds the least in total?
 """
 
@@ -560,7 +561,8 @@ Find a query that puts a truck book **first**. Do not use *truck*, or any word o
 
 # %% [markdown]
 r"""
-*Brakes*, *engine* and *cab* found the lorry book, more than *lorry* did. *Beginner*, with its poor
+*Brakes*, *engine* and *cab* found the lorry book, more than *lorry* did. In the bicycle book, *truck* matches *bicycle*
+and *brakes*, and *maintenance* matches *servicing*. *Beginner*, with its poor
 neighbours, helps least. No single pair has to be right, if many pairs are roughly right.
 
 **Exercise 5: a hunt.** Find a query, as one string, for which the weighted sum puts one of the three truck books **first**.
@@ -636,8 +638,8 @@ The **blend** mixes TF-IDF with the sum. The shop's judgements are model-labelle
 """
 
 # %% tags=["shown"]
-engines["blend"] = BlendedSearch(shop.documents, vectors)
-ap = average_precisions(engines, shop)
+blend = BlendedSearch(shop.documents, vectors)
+ap = average_precisions({**engines, "blend": blend}, shop)
 by_kind = map_by_kind(ap, datasets.bookshop_queries()["kind"])
 by_kind.round(2)
 
@@ -647,7 +649,7 @@ from vsm_lessons.ranking import evaluate
 literal, reworded, overall = (by_kind[kind] for kind in ["literal", "paraphrase", "all 30"])
 misled = [key for key in ap.index[ap["TF-IDF"] == 0] if len(engines["TF-IDF"].search(shop.queries[key]))]
 assert len(misled) > 10 and np.allclose(*ap[ap["TF-IDF"] == 0].drop(misled)[["blend", "weighted sum"]].T.to_numpy())
-assert engines["blend"].literal == 0.75 and overall.idxmax() == "weighted sum"
+assert blend.literal == 0.75 and overall.idxmax() == "weighted sum"
 assert np.allclose([reworded["weighted sum"], overall["TF-IDF"], overall["weighted sum"]], [0.45, 0.37, 0.59], atol=0.006)
 assert abs(literal["weighted sum"] - literal["TF-IDF"]) < 0.02 and literal["weighted sum"] < literal["keywords"] - 0.04
 assert set(literal.nlargest(2).index) == {"expansion", "blend"} and (reworded[["expansion", "blend"]] < reworded["weighted sum"] / 2).all()
@@ -707,8 +709,8 @@ Pick one of the 30 queries, where a ✓ marks each relevant book, or type your o
 """
 
 # %% tags=["shown"]
-shown = ["TF-IDF", "expansion", "weighted sum", "blend"]
-side_by_side({name: engines[name] for name in shown}, query, shop)
+shown = {"TF-IDF": tfidf, "expansion": expansion, "weighted sum": semantic, "blend": blend}
+side_by_side(shown, query, shop)
 
 # %% tags=["claim"]
 assert (ap.loc[shop.queries.isin(["growing vegetables", "making clothes"]), ["plain sum", "weighted sum"]] == 1).sum(axis=None).sum() == 4

@@ -85,9 +85,13 @@ r"""
 
 # %% [markdown]
 r"""
+<details><summary>When you have answered, open this to see the layers</summary>
+
 ![The matrix of four rows is the sum of two layers. The layer about motors has the basis vector 2 1 0 0 and the coordinates 1, 0, 2 and 1. The layer about gardens has the basis vector 0 0 1 1 and the coordinates 0, 1, 0 and 3.](diagrams/05_rank_two.svg)
 
-Each layer looks like a *subject*. But real writers do not use exact proportions, so a real matrix
+</details>
+
+In that matrix, each layer looks like a *subject*. But real writers do not use exact proportions, so a real matrix
 needs very many layers. The useful question is whether a few layers come *close*.
 """
 

@@ -51,7 +51,7 @@ def axis() -> Drawing:
     down = page.matrix(SOLD, (110, 45), "document", rows=["shop 0", "shop 1"], cell=CELL)
     totals = page.vector(SOLD.sum(axis=0), (110, 140), "score", cell=CELL, name="sold.sum(axis=0)")
     for day in range(3):
-        page.label(f"day {day}", down.column(day).top.moved(down=-11), size=12)
+        page.label(f"day {day}", down.column(day).top.moved(down=-11), size=13)
         page.arrow(down.column(day).bottom, totals.column(day).top)
     page.label("axis 0:\nadd downwards", (230, 120), anchor="start", size=13)
 

@@ -181,8 +181,8 @@ def ranking() -> Drawing:
     page, found = Drawing(height=255), []
     for name, y in ("place", 20), ("the ranking", 58), ("**precision**", 112), ("**recall**", 158):
         page.label(name, (20, y - 6 * (y > 100)), anchor="start")
-    page.label("relevant so far / place", (20, 123), "grey", 12, "start")
-    page.label(f"relevant so far / {len(RELEVANT)}", (20, 169), "grey", 12, "start")
+    page.label("relevant so far / place", (20, 123), "grey", 13, "start")
+    page.label(f"relevant so far / {len(RELEVANT)}", (20, 169), "grey", 13, "start")
     for place, name in enumerate(RANKING, 1):
         x, good = 110 + 94 * place, name in RELEVANT
         page.label(str(place), (x, 20))

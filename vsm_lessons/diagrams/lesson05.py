@@ -183,7 +183,7 @@ def layer_steps() -> list[tuple[Drawing, str]]:
 
 
 def _layers_up_to(k: int) -> Drawing:
-    page, cell = Drawing(height=395), (40, 26)
+    page, cell = Drawing(height=328), (40, 24)
     u, s, w = truncated_svd(FOUR.to_numpy(), 4)
     rows, terms = FOUR.index.tolist(), FOUR.columns.tolist()
 
@@ -191,23 +191,23 @@ def _layers_up_to(k: int) -> Drawing:
         table = u[:, :layers] * s[:layers] @ w[:, :layers].T
         return page.matrix(table, corner, "document", name, (), terms, cell, 1, darkest=4)
 
-    goal = total(len(s), (545, 30), "the goal, *D*")
+    goal = total(len(s), (545, 24), "the goal, *D*")
     for row, name in enumerate(rows):
         page.label(name, goal.row(row).left.moved(right=-16), size=13)
-    page.label("**singular values**", (20, 18), anchor="start")
+    page.label("**singular values**", (20, 15), anchor="start")
     for turn, value in enumerate(s):
-        bar = Box(74, 34 + 26 * turn, 40 * value, 20)
+        bar = Box(74, 30 + 24 * turn, 40 * value, 20)
         added = turn < k
         page.rectangle(bar, "weight" if added else "grey", 0.35 * added, dashed=not added)
         page.label(f"layer {turn + 1}", (20, bar.centre.y), size=13, anchor="start")
         text = number(value, 1) + "   ← added now" * (turn == k - 1)
         page.label(text, bar.right.moved(right=8), size=13, anchor="start")
     kept = (s[:k] ** 2).sum() / (s**2).sum()
-    page.label(f"The sum keeps **{kept:.0%}** of the sum of squares.", (20, 152), anchor="start")
-    after = total(k, (545, 250), f"the sum so far: rank {k}")
+    page.label(f"The sum keeps **{kept:.0%}** of the sum of squares.", (20, 139), anchor="start")
+    after = total(k, (545, 202), f"the sum so far: rank {k}")
     page.outline(after.cell(0, terms.index("lorry")))
-    total(k - 1, (10, 250), "the sum before")
-    layer = _layer(page, u[:, k - 1] * s[k - 1], w[:, k - 1], (300, 250), terms, cell, 4)
+    total(k - 1, (10, 202), "the sum before")
+    layer = _layer(page, u[:, k - 1] * s[k - 1], w[:, k - 1], (300, 202), terms, cell, 4)
     page.label(f"layer {k}", layer.bottom.moved(down=16), "document")
     page.label("+", (230, after.centre.y), size=22)
     page.label("=", (523, after.centre.y), size=22)
@@ -235,7 +235,7 @@ def eigenvector() -> Drawing:
         else:
             verdict = "a new direction: not an eigenvector"
         page.label(verdict, (480, y + 28), anchor="start")
-    page.label("directions only", (395, 196), "grey", 12)
+    page.label("directions only", (395, 196), "grey", 13)
     return page
 
 
