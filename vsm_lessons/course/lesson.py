@@ -18,6 +18,7 @@ from vsm_lessons.exercises import exercises_of, questions_of
 from vsm_lessons.exercises.checks import Build
 from vsm_lessons.exercises.feedback import feedback
 from vsm_lessons.exercises.questions import QuestionBox
+from vsm_lessons.explorers import slides
 from vsm_lessons.explorers.view import STYLE, note, prepare_page
 
 Item = TypeVar("Item")
@@ -45,8 +46,9 @@ class Lesson:
         self._solutions = {}
 
     def fit_slides(self) -> None:
-        """This notebook is a deck: a question comes without its earlier answer."""
+        """This notebook is a deck: figures fit a slide, and questions forget earlier answers."""
         self._is_deck = True
+        slides.prepare()
 
     def ask(self, name: str) -> None:
         """Show a predict-first question, with any earlier answer, unless this is a deck."""

@@ -1,4 +1,4 @@
-// Draws rows of panels, each a plotly figure or some HTML. save.js is put before this file.
+// Draws rows of panels, each a plotly figure or some HTML. save.js and fit.js are put before this file.
 
 // plotly.js comes packed in one model that all views share, and is unpacked once for the page.
 async function unpackPlotly(model) {
@@ -22,6 +22,8 @@ function keepChildren(parent, count, className, onRemove) {
   return parent.children;
 }
 
+const sizeOf = (node) => ({ width: node.offsetWidth || 700, height: node.offsetHeight || 380 });
+
 async function render({ model, el }) {
   const Plotly = await (globalThis.vsmPlotly ??= unpackPlotly(model));
   const feed = await model.widget_manager.get_model(model.get("feed"));
@@ -33,15 +35,16 @@ async function render({ model, el }) {
     if (!panel.figure) {
       release(node);
       node.className = "vsm-panel";
-      node.style.height = "";
       node.role = node.ariaLabel = null;
       node.innerHTML = panel.html;
       return;
     }
-    const { data, layout } = JSON.parse(panel.figure);
+    // The page decides a figure's height: its own in a notebook, and what is left on a slide.
+    const { data, layout: { height = 380, ...layout } } = JSON.parse(panel.figure);
     if (!node.matches(".js-plotly-plot")) node.replaceChildren();
-    node.style.height = `${layout.height ?? 380}px`;
-    Plotly.react(node, data, layout, model.get("config"));
+    node.classList.add("js-plotly-plot");
+    node.style.setProperty("--vsm-height", `${height}px`);
+    return () => Plotly.react(node, data, { ...layout, ...sizeOf(node) }, model.get("config"));
   }
 
   const rowsNode = document.createElement("div");
@@ -50,17 +53,23 @@ async function render({ model, el }) {
   function draw() {
     const rows = JSON.parse(feed.get("value"));
     const rowNodes = keepChildren(rowsNode, rows.length, "vsm-row", release);
-    rows.forEach((panels, row) => {
+    const plots = rows.flatMap((panels, row) => {
       const nodes = keepChildren(rowNodes[row], panels.length, "vsm-panel", release);
-      panels.forEach((panel, place) => drawPanel(nodes[place], panel));
+      return panels.map((panel, place) => drawPanel(nodes[place], panel));
     });
+    if (el.closest(".vsm-slide")) fitTables(el);
+    plots.forEach((plot) => plot?.()); // now that the room of each is known
     save.hidden = !rowsNode.querySelector(SAVABLE);
   }
 
   // A cell may be drawn while it is out of sight and has no width.
-  const watcher = new ResizeObserver(() =>
-    figures(el).filter((node) => node.offsetWidth).forEach((node) => Plotly.Plots.resize(node)),
-  );
+  const watcher = new ResizeObserver(() => {
+    if (el.closest(".vsm-slide")) fitTables(el);
+    for (const node of figures(el).filter((node) => node.offsetWidth)) {
+      const size = sizeOf(node);
+      if (size.width !== node.layout.width || size.height !== node.layout.height) Plotly.relayout(node, size);
+    }
+  });
   el.classList.add("vsm-view");
   el.append(save, rowsNode);
   feed.on("change:value", draw);

@@ -12,7 +12,7 @@ from vsm_lessons.plots.theme import GREY, labels
 # Every length is in pixels. A box is a row of four: its centre, and half its width and height.
 _LINE = 14  # the height of a name
 _GAP = 6  # from a point to a name beside it, as plotly draws them
-_FRAME = 104  # of a figure's height, what its margins take
+_TICKS = 16  # of a figure's height, what its axis takes beyond the margins
 _PADDING = 22  # between the outermost points and the axes
 _LETTERS = dict.fromkeys("fijlrt .,:;'-()", 5) | dict.fromkeys("mwMW", 12.5)  # the others take 8
 _SIDES = {
@@ -148,7 +148,9 @@ def _dotted(start: np.ndarray, end: np.ndarray) -> np.ndarray:
 def _fix_ranges(chart: go.Figure, spots: np.ndarray, width: int) -> tuple[np.ndarray, ...]:
     """Settle the axes. Returns their lower ends, the pixels to a unit, and their lengths."""
     axes = chart.layout.xaxis, chart.layout.yaxis
-    room = np.array([width, chart.layout.height - _FRAME])
+    theme = chart.layout.template.layout  # a deck's has less height to give
+    height = min(chart.layout.height, theme.height or np.inf)
+    room = np.array([width, height - theme.margin.t - theme.margin.b - _TICKS])
     is_set = np.array([axis.range is not None for axis in axes])
     ends = np.column_stack([np.nanmin(spots, axis=0), np.nanmax(spots, axis=0)])
     ends[is_set] = np.reshape([axis.range for axis in axes if axis.range is not None], (-1, 2))

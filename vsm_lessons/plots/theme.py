@@ -41,6 +41,15 @@ pio.templates["vsm"] = go.layout.Template(
         "yaxis": _AXIS,
     }
 )
+# Added to it in a deck. A slide has about this height for a figure, and one typeface.
+pio.templates["slide"] = go.layout.Template(
+    layout={
+        "height": 360,
+        "font": {"family": "Arial, 'Liberation Sans', Helvetica, sans-serif"},
+        "margin": {"t": 28},
+    },
+    data={"heatmap": [{"textfont": {"size": 13}}]},  # or plotly shrinks the numbers to their cells
+)
 # Learners' own figures get the theme too, and lose the upload button. plotly's other renderers
 # would put five megabytes of JavaScript into the notebook.
 pio.templates.default = "vsm"
