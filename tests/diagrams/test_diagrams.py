@@ -5,6 +5,7 @@ from xml.etree import ElementTree
 
 import pytest
 
+from vsm_lessons.course import editions
 from vsm_lessons.course.sources import sources
 from vsm_lessons.course.workspace import DIAGRAMS
 from vsm_lessons.diagrams import draw
@@ -24,7 +25,9 @@ def test_the_committed_diagrams_are_what_the_code_draws(source):
 
 @each_lesson
 def test_each_has_a_text_alternative(source):
-    alternatives = re.findall(r"!\[(.*)\]\(diagrams/", source.text)
+    """Also in the deck, where a diagram takes its text from the lesson."""
+    shown = "\n".join(cell.source for cell in editions.notebook(source, "slides").cells)
+    alternatives = re.findall(r"!\[(.*)\]\(diagrams/", shown)
     assert len(alternatives) >= len(source.diagrams)
     assert all(len(text.split()) >= 15 for text in alternatives)
 
