@@ -60,8 +60,9 @@ for (const math of document.querySelectorAll("math[display=block]")) {
     }
     equation ??= formula.appendChild(box("vsm-equation"));
     if (!piece || (part.matches("mo") && "=≈∝+×".includes(part.textContent))) {
-      if (piece) part.setAttribute("form", "infix");
-      piece = equation.appendChild(math.cloneNode());
+      piece = document.createElementNS(math.namespaceURI, "mrow"); // which Firefox keeps on one line
+      if (equation.hasChildNodes()) piece.innerHTML = "<mi></mi>"; // a left side, for the sign's spacing
+      equation.appendChild(math.cloneNode()).append(piece);
     }
     piece.append(part);
   }
