@@ -4,7 +4,8 @@ import asyncio
 import os
 import re
 from collections.abc import Coroutine
-from contextlib import closing, suppress
+from concurrent.futures import ThreadPoolExecutor, wait
+from contextlib import closing
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
@@ -46,28 +47,30 @@ def execute(book: NotebookNode, folder: Path | None = None) -> None:
         manager.connection_file = str(Path(scratch, "kernel.json"))
         manager.transport_encryption = "auto"
         environment = os.environ | {"IPYTHONDIR": scratch}
-        with closing(_Loop()) as loop:
+
+        async def work() -> None:
             try:
-                loop.finish(client.async_execute(cwd=str(folder or scratch), env=environment))
+                await client.async_execute(cwd=str(folder or scratch), env=environment)
             finally:
                 if manager.has_kernel:  # stopped as it was starting
-                    loop.finish(manager.shutdown_kernel(now=True))
+                    await manager.shutdown_kernel(now=True)
+
+        _finish(work())
 
 
-class _Loop(asyncio.SelectorEventLoop):
-    """The kind of event loop that zmq can use, which on Windows is not the default."""
+def _finish(work: Coroutine[Any, Any, None]) -> None:
+    """Run it in a thread, which Ctrl+C cancels. Within an event loop, Ctrl+C can lose a wake-up.
 
-    def add_signal_handler(self, *_: Any) -> None:  # type: ignore[override]
-        """nbclient would take Ctrl+C for itself, and then fail over the kernel that it ended."""
-        raise NotImplementedError
-
-    def finish(self, work: Coroutine[Any, Any, Any]) -> None:
-        task = self.create_task(work)
+    The loop is of the kind that zmq can use, which on Windows is not the default.
+    """
+    with closing(asyncio.SelectorEventLoop()) as loop, ThreadPoolExecutor(1) as thread:
+        task = loop.create_task(work)
         try:
-            self.run_until_complete(task)
+            running = thread.submit(loop.run_until_complete, task)
+            while not wait([running], timeout=0.2).done:  # Windows hears no Ctrl+C in one long wait
+                pass
+            running.result()
         except KeyboardInterrupt:
-            self.set_exception_handler(lambda *_: None)
-            task.cancel()
-            with suppress(Exception, asyncio.CancelledError):
-                self.run_until_complete(task)
+            loop.set_exception_handler(lambda *_: None)
+            loop.call_soon_threadsafe(task.cancel)
             raise
