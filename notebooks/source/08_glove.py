@@ -801,6 +801,8 @@ it on the same speeches as GloVe. `negatives` is our $n$. `sample` makes it skip
 """
 
 # %%
+from vsm_lessons.datasets.evaluation import similarity_ratings
+from vsm_lessons.ratings import correlations
 from vsm_lessons.skipgram import SkipGram, SkipGramSettings
 
 game = SkipGramSettings(dim=50, window=5, negatives=5, sample=1e-4, epochs=2, rate=0.05, seed=0)
@@ -808,6 +810,7 @@ skipgram = SkipGram(corpus, game).train()
 
 for word in ["gold", "railroad", "taxes", "increase"]:
     print(f"{word:>9}:", *skipgram.vectors().neighbours(word, 5).index)
+ratings = similarity_ratings("wordsim353")
 print(f"WordSim-353: {correlations(skipgram.vectors(), ratings)['spearman']:.2f}")
 
 # %% tags=["claim"]
