@@ -42,6 +42,7 @@ def has_loaded(library):
     ],
     ids=["as a kernel starts", "within a lesson", "as the graders start"],
 )
+@pytest.mark.slow
 def test_a_command_with_kernels(command, is_time, tmp_path):
     book = notebook(source("00"), "solutions")
     book.cells.append(nbformat.v4.new_code_cell("while True: pass"))

@@ -101,6 +101,7 @@ def test_changes_are_never_taken_for_finished_work(corpus, speeches, tmp_path, c
     assert len(calls["train_model"]) == 8
 
 
+@pytest.mark.slow
 def test_a_cluster_that_loses_a_worker_gives_the_same_files(corpus, tmp_path, monkeypatch):
     distributed = pytest.importorskip("distributed")
     models = grid([2, 3, 4], [8, 16, 24], base=BASE)

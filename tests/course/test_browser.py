@@ -12,6 +12,8 @@ from nbformat.v4 import new_code_cell, new_notebook
 from vsm_lessons.course.sources import sources
 from vsm_lessons.exercises import exercises_of, questions_of
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture(scope="module")
 def home(tmp_path_factory):

@@ -127,6 +127,7 @@ def test_a_bad_zip_changes_nothing(content, message, tmp_path, monkeypatch):
     assert contents(tmp_path) == {}
 
 
+@pytest.mark.slow
 def test_in_a_browser_behind_a_prefix_from_one_server_folder_to_another(tmp_path):
     from browsing import expect, harness
 

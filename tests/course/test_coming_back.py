@@ -14,6 +14,7 @@ from vsm_lessons.course.sources import source
 from vsm_lessons.course.workspace import copy_lessons, lessons
 from vsm_lessons.exercises import questions_of
 
+pytestmark = pytest.mark.slow
 RELEASED = Path(__file__).parents[1] / "released" / "0.1.0"
 NO_MODEL = "Error displaying widget"
 SAVES_THAT_OVERLAP = """async () => {

@@ -148,6 +148,7 @@ def test_on_the_hub_a_kernel_starts_under_a_long_home_and_is_private(
 
 
 @on_linux
+@pytest.mark.slow
 def test_after_binders_build_its_start_opens_a_lesson_that_compiles_nothing(tmp_path, monkeypatch):
     from tests.browsing import expect, harness
 

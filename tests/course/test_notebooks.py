@@ -22,7 +22,7 @@ assert not faults, faults
 """
 
 
-@pytest.mark.parametrize("edition", ["learner", "solutions"])
+@pytest.mark.parametrize("edition", [pytest.param("learner", marks=pytest.mark.slow), "solutions"])
 @pytest.mark.parametrize("source", sources(), ids=lambda source: source.number)
 def test_a_lesson_runs(source, edition, tmp_path):
     book = notebook(source, edition)

@@ -141,6 +141,7 @@ def test_a_stepper_can_be_stepped_through(home, tmp_path):
         assert seen == ["first", "second", "third", "third", "second"]
 
 
+@pytest.mark.slow
 def test_on_a_phone_a_formula_wraps_and_what_must_scroll_says_so(tmp_path, monkeypatch):
     from browsing import harness
 
@@ -172,6 +173,7 @@ def test_a_lesson_that_fails_is_named():
 
 
 @pytest.mark.parametrize(("width", "scheme"), [(360, "dark"), (1280, "light")])
+@pytest.mark.slow
 def test_the_site_reads_offline_in_a_browser(home, width, scheme):
     from browsing import harness, paper_of
 

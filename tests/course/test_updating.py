@@ -208,6 +208,12 @@ def test_a_folder_with_no_lessons_is_named(tmp_path, capsys):
     assert "no lessons in" in capsys.readouterr().err
 
 
+def test_a_folder_of_some_lessons_opens_at_the_first_of_them(tmp_path):
+    editions.export("slides", tmp_path, ["07", "02"])
+    assert workspace.last_worked_on(tmp_path).startswith("02_")
+    assert "vsm export slides" in str(update_lessons(tmp_path))
+
+
 def test_the_lesson_last_worked_on(tmp_path):
     copy_lessons(tmp_path)
     assert last_worked_on(tmp_path) == ZERO

@@ -106,6 +106,7 @@ def test_every_right_build_gets_the_same_score_and_beats_bm25_in_the_shop():
 
 @pytest.mark.needs("med", "cranfield")
 @pytest.mark.parametrize("name", ["Medlars", "Cranfield"])
+@pytest.mark.slow
 def test_on_real_collections_summed_vectors_lose_to_bm25_as_recorded(name):
     measured = compare(getattr(classics, name.lower())())
     assert measured.to_dict() == pytest.approx(recorded_word_sums()[name].to_dict(), abs=0.002)

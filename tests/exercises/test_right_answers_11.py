@@ -109,6 +109,7 @@ def test_the_recording_is_what_the_model_gives():
 
 
 @pytest.mark.needs("minilm")
+@pytest.mark.slow
 def test_with_the_model_every_claim_holds_and_nothing_is_recorded(tmp_path):
     cells = execute(notebook(source("11"), "solutions"), cwd=str(tmp_path)).cells
     shown = str([cell.get("outputs") for cell in cells])

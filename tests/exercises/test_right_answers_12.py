@@ -161,6 +161,7 @@ def test_the_recorded_scores_are_the_cross_encoders(shop):
 
 
 @pytest.mark.needs("minilm", "reranker")
+@pytest.mark.slow
 def test_every_claim_holds_with_the_live_models(tmp_path):
     book = notebook(source("12"), "solutions")
     book.cells.append(

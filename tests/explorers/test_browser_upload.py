@@ -1,5 +1,6 @@
 """Lesson 10 in a real JupyterLab: a spreadsheet goes up the websocket, and outlasts the server."""
 
+import pytest
 from browsing import expect, harness
 from openpyxl import Workbook
 
@@ -43,6 +44,7 @@ def titled(tab, title):
     return tab.page.locator(".vsm-explorer", has=tab.page.locator(".vsm-title", has_text=title))
 
 
+@pytest.mark.slow
 def test_a_learner_uploads_a_spreadsheet_works_through_and_comes_back(tmp_path):
     folder, stock = tmp_path / "course", "stock.xlsx, 240 documents"
     with harness.serve(folder) as address, harness.chromium() as browser:

@@ -54,6 +54,7 @@ def test_the_recipe_resumes_and_makes_the_rows_that_ship(tmp_path):
 
 @pytest.mark.needs("brown")
 @pytest.mark.parametrize(("run", "within"), [("trigram", 0.06), ("two words of context", 0.5)])
+@pytest.mark.slow
 def test_the_recorded_perplexities_are_what_the_code_gives(run, within):
     """Processors round differently, so a network gets some room: less than its seeds differ by."""
     text = brown_splits()

@@ -78,6 +78,7 @@ def test_a_sweep_is_resumed_and_keeps_its_files(release, expected, capsys):
 @pytest.mark.parametrize(
     "page", sorted(HERE.glob("*/docs/*.md")), ids=lambda page: f"{page.parts[-3]}-{page.stem}"
 )
+@pytest.mark.slow
 def test_the_examples_of_the_docs_run(page, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     doc_examples.make_stand_ins()

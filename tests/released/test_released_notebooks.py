@@ -93,6 +93,7 @@ def test_the_names_in_the_docs_exist(docs):
 
 
 @each_notebook
+@pytest.mark.slow
 def test_a_worked_notebook_runs_and_its_answers_stand(path, tmp_path, monkeypatch):
     book, number = nbformat.read(path, 4), path.name[:2]
     shutil.copy(path, tmp_path)

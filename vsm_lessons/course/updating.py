@@ -18,6 +18,7 @@ from vsm_lessons.support.paths import NOTEBOOKS
 class Updated:
     names: list[str] = field(default_factory=list)
     added: list[str] = field(default_factory=list)
+    has_decks: bool = False
 
     def __str__(self) -> str:
         updated = (
@@ -25,7 +26,8 @@ class Updated:
             f"The old notebooks that you had worked in are in the folder {EARLIER!r}."
         )
         added = f" Added: {', '.join(self.added)}." if self.added else ""
-        return (updated if self.names else "Your lessons are up to date.") + added
+        decks = " Slides are renewed by another command: vsm export slides" * self.has_decks
+        return (updated if self.names else "Your lessons are up to date.") + added + decks
 
 
 def outdated(folder: Path, pattern: str = "*.ipynb") -> dict[Path, Worked]:

@@ -83,9 +83,9 @@ def copy_lessons(folder: Path) -> Written:
 
 def update_lessons(folder: Path) -> updating.Updated:
     """Bring every lesson in a folder up to date, with the learner's work in it."""
-    if not lessons_in(folder):
+    if not (editions := _editions(folder)):
         raise InputError(f"There are no lessons in {folder}. Name the folder that holds yours.")
-    updated = updating.Updated(added=_complete(folder).added)
+    updated = updating.Updated(added=_complete(folder).added, has_decks="slides" in editions)
     for path, worked in updating.outdated(folder).items():
         updating.update(path, worked)
         updated.names.append(path.name)
@@ -94,12 +94,16 @@ def update_lessons(folder: Path) -> updating.Updated:
 
 def _complete(folder: Path) -> Written:
     """A folder of slides or handouts gets no more lessons: their hints would show the solutions."""
-    editions = {worked.about["edition"] for worked in lessons_in(folder).values()}
+    editions = _editions(folder)
     is_learners = "learner" in editions or not editions
     wanted = [path for path in lessons() if is_learners or (folder / path.name).exists()]
     written = write_missing(((path.name, path.read_bytes()) for path in wanted), folder)
     copy_diagrams(folder)
     return written
+
+
+def _editions(folder: Path) -> set[str]:
+    return {worked.about["edition"] for worked in lessons_in(folder).values()}
 
 
 def last_worked_on(folder: Path) -> str:
@@ -113,4 +117,4 @@ def last_worked_on(folder: Path) -> str:
         for path, worked in lessons_in(folder).items()
     }
     begun = [name for name, time in times.items() if any(time)]
-    return max(begun, key=times.__getitem__, default=lessons()[0].name)
+    return max(begun, key=times.__getitem__, default=next(iter(times), lessons()[0].name))
