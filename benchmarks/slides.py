@@ -27,10 +27,14 @@ _MEASURE = Path(__file__).with_suffix(".js").read_text(encoding="utf-8")
 _SETTLED = """async slide => {
     const { kernel } = jupyterapp.shell.currentWidget.sessionContext.session;
     await kernel.requestExecute({ code: '', silent: true }).done;
+    const frame = () => new Promise(done => requestAnimationFrame(() => setTimeout(done, 40)));
+    const isDrawn = () => [...slide.querySelectorAll('[data-mime-type*=widget-view]')]
+        .every(output => output.querySelector('.vsm-panel, .vsm-question, button'));
+    for (let turn = 0; !isDrawn() && turn < 300; turn++) await frame();
     await document.fonts.ready;
     for (let before, turn = 0; before !== slide.innerHTML && turn < 20; turn++) {
         before = slide.innerHTML;
-        await new Promise(done => requestAnimationFrame(() => setTimeout(done, 60)));
+        await frame();
     }
 }"""
 _TO_THE_FAR_END = """node => node.tagName == 'SELECT' ? (node.selectedIndex ? 'Home' : 'End')

@@ -1,4 +1,4 @@
-// Draws rows of panels, each a plotly figure or some HTML. save.js and fit.js are put before this file.
+// Draws rows of panels, each a plotly figure or some HTML. save.js is put before this file.
 
 // plotly.js comes packed in one model that all views share, and is unpacked once for the page.
 async function unpackPlotly(model) {
@@ -29,7 +29,14 @@ async function render({ model, el }) {
   const feed = await model.widget_manager.get_model(model.get("feed"));
   const figures = (node) =>
     node.matches(".js-plotly-plot") ? [node] : [...node.querySelectorAll(".js-plotly-plot")];
-  const release = (node) => figures(node).forEach(Plotly.purge);
+  // A figure may be drawn while it is out of sight and has no width.
+  const watcher = new ResizeObserver((changes) => {
+    for (const { target } of changes.filter(({ target }) => target.offsetWidth)) {
+      const size = sizeOf(target), { width, height } = target.layout;
+      if (size.width !== width || size.height !== height) Plotly.relayout(target, size);
+    }
+  });
+  const release = (node) => figures(node).forEach((figure) => (watcher.unobserve(figure), Plotly.purge(figure)));
 
   function drawPanel(node, panel) {
     if (!panel.figure) {
@@ -44,6 +51,7 @@ async function render({ model, el }) {
     if (!node.matches(".js-plotly-plot")) node.replaceChildren();
     node.classList.add("js-plotly-plot");
     node.style.setProperty("--vsm-height", `${height}px`);
+    watcher.observe(node);
     return () => Plotly.react(node, data, { ...layout, ...sizeOf(node) }, model.get("config"));
   }
 
@@ -57,27 +65,16 @@ async function render({ model, el }) {
       const nodes = keepChildren(rowNodes[row], panels.length, "vsm-panel", release);
       return panels.map((panel, place) => drawPanel(nodes[place], panel));
     });
-    if (el.closest(".vsm-slide")) fitTables(el);
     plots.forEach((plot) => plot?.()); // now that the room of each is known
     save.hidden = !rowsNode.querySelector(SAVABLE);
   }
 
-  // A cell may be drawn while it is out of sight and has no width.
-  const watcher = new ResizeObserver(() => {
-    if (el.closest(".vsm-slide")) fitTables(el);
-    for (const node of figures(el).filter((node) => node.offsetWidth)) {
-      const size = sizeOf(node);
-      if (size.width !== node.layout.width || size.height !== node.layout.height) Plotly.relayout(node, size);
-    }
-  });
   el.classList.add("vsm-view");
   el.append(save, rowsNode);
   feed.on("change:value", draw);
   draw();
-  watcher.observe(el);
   return () => {
     feed.off("change:value", draw);
-    watcher.disconnect();
     release(el);
   };
 }

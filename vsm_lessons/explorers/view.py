@@ -60,7 +60,7 @@ def prepare_page() -> _Page:
 
 
 class View(AnyWidget):
-    _esm = _asset("save.js") + _asset("fit.js") + _asset("view.js")
+    _esm = _asset("save.js") + _asset("view.js")
     library = traitlets.Unicode().tag(sync=True)
     config = traitlets.Dict(CONFIG).tag(sync=True)
     feed = traitlets.Unicode().tag(sync=True)

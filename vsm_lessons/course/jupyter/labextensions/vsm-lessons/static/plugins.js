@@ -7,7 +7,7 @@ async function forPresenting(lab, load) {
     document.head.append(Object.assign(document.createElement("link"), { rel: "stylesheet", href, onload, onerror: onload }));
   }));
   const theirs = ["attachments", "codeeditor", "notebook", "outputarea"].map((name) => lab(`@jupyterlab/${name}`));
-  const modules = await Promise.all([...theirs, ...["runner", "stage", "notes"].map(load)]);
+  const modules = await Promise.all([...theirs, ...["runner", "stage", "fit", "notes"].map(load)]);
   await Promise.all(styles);
   return Object.assign({}, ...modules);
 }

@@ -50,6 +50,7 @@ export class Stage {
     this.listening = new AbortController();
     const { signal } = this.listening;
     window.addEventListener("keydown", (event) => this.onKey(event), { signal, capture: true });
+    jupyter.keepFitted(this.slideNode, signal);
     window.addEventListener("resize", () => this.fit(), { signal });
     // JupyterLab listens further out, and would take a key for a shortcut.
     this.node.addEventListener("keydown", (event) => event.stopPropagation());
