@@ -7,7 +7,7 @@ from collections.abc import Sequence
 
 import typer
 
-from vsm_lessons.cli import course, data, evaluate, grade, links, search, train, vectors
+from vsm_lessons.cli import assignment, course, data, evaluate, grade, links, search, train, vectors
 from vsm_lessons.cli.common import run
 
 app = typer.Typer(add_completion=False, rich_markup_mode=None, pretty_exceptions_enable=False)
@@ -22,6 +22,7 @@ app.command()(search.search)
 app.command()(evaluate.evaluate)
 app.command()(links.links)
 app.add_typer(data.app)
+app.add_typer(assignment.app)
 app.command()(grade.grade)
 app.command()(train.train)
 app.command()(vectors.neighbours)

@@ -56,6 +56,13 @@ def export(
     no_solutions: Annotated[
         bool, typer.Option("--no-solutions", help="Hints stop short of the solution.")
     ] = False,
+    assignment: Annotated[
+        Path | None,
+        typer.Option(metavar="FILE", help="This assignment in place of the lessons. It is run."),
+    ] = None,
+    with_solutions: Annotated[
+        bool, typer.Option("--with-solutions", help="Show an assignment's solutions.")
+    ] = False,
 ) -> None:
     """Write the lessons as notebooks, as slides or as a site. No notebook is replaced."""
     from vsm_lessons.course import editions
@@ -63,7 +70,19 @@ def export(
     folder, numbers = folder.expanduser(), lessons.replace(",", " ").split()
     if edition == "solutions" and no_solutions:
         raise InputError("That edition is the solutions. Try: vsm export learner --no-solutions")
-    if edition == "html":
+    if with_solutions and (no_solutions or not assignment):
+        raise InputError("--with-solutions goes with --assignment, and not with --no-solutions.")
+    if assignment:
+        from vsm_lessons.course.assignments import exporting
+
+        if numbers or edition not in ("slides", "html"):
+            raise InputError(
+                "--assignment is exported as slides or html, without --lessons. For its notebooks, "
+                "run: vsm assignment build FILE -o FOLDER"
+            )
+        write = exporting.slides if edition == "slides" else exporting.page
+        common.say(f"Wrote {write(assignment.expanduser(), folder, with_solutions, common.say)}.")
+    elif edition == "html":
         from vsm_lessons.course import site
 
         index = site.export(folder, numbers, solutions=not no_solutions, say=common.say)

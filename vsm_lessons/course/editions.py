@@ -25,7 +25,7 @@ _SET_UP = {
 }
 _MAKES_LESSON = re.compile(r"^lesson = Lesson\(.*$", re.MULTILINE)
 
-_METADATA = {
+METADATA = {
     "kernelspec": {"name": "python3", "display_name": "Python 3 (ipykernel)", "language": "python"},
     "language_info": {"name": "python"},
 }
@@ -55,7 +55,7 @@ def notebook(source: Source, edition: Edition) -> NotebookNode:
         "edition": edition,
         "shipped": digests(cells),
     }
-    return nbformat.v4.new_notebook(cells=cells, metadata=_METADATA | {"vsm_lessons": about})
+    return nbformat.v4.new_notebook(cells=cells, metadata=METADATA | {"vsm_lessons": about})
 
 
 def chosen(numbers: Sequence[str]) -> list[Source]:

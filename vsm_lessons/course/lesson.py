@@ -7,7 +7,7 @@ from typing import Any, TypeVar
 
 import pandas as pd
 from IPython.display import HTML, display
-from markupsafe import Markup
+from markupsafe import Markup, escape
 
 from vsm_lessons.course import bundle
 from vsm_lessons.course.progress import Progress
@@ -15,9 +15,10 @@ from vsm_lessons.course.sources import source
 from vsm_lessons.course.updating import outdated
 from vsm_lessons.errors import InputError
 from vsm_lessons.exercises import exercises_of, questions_of
-from vsm_lessons.exercises.checks import Build
+from vsm_lessons.exercises.checks import Build, Exercise, Hunt
 from vsm_lessons.exercises.feedback import feedback
-from vsm_lessons.exercises.questions import QuestionBox
+from vsm_lessons.exercises.questions import Question, QuestionBox
+from vsm_lessons.exercises.recorded import read_checks
 from vsm_lessons.explorers import slides
 from vsm_lessons.explorers.view import STYLE, note, prepare_page
 
@@ -25,21 +26,35 @@ Item = TypeVar("Item")
 
 
 class Lesson:
-    """Asks one lesson's questions, checks its exercises, and keeps the learner's progress."""
+    """Asks one lesson's questions, checks its exercises, and keeps the learner's progress.
+
+    `number` is a lesson's, or else the name of an assignment whose checks lie in this folder.
+    """
 
     def __init__(self, number: str) -> None:
-        self.source = source(number)
-        self.exercises, self.questions = exercises_of(number), questions_of(number)
+        self.number = number
+        self._solutions: Mapping[str, str] = {}
+        self.exercises, self.questions = self._load()
         self.progress = Progress(Path.cwd())
         self._passed: dict[str, Any] = {}
-        self._solutions = self.source.solutions
         self._is_deck = False
         pd.set_option("display.precision", 3, "display.max_colwidth", 110)
         pd.set_option("display.html.use_mathjax", False)  # a price in a text is not a formula
         prepare_page()
-        display(HTML(f"<style>{STYLE}</style>Lesson {number} is ready."))
-        if outdated(self.progress.workspace, self.source.notebook_name):
+        kind = "Lesson" if number.isdigit() else "Assignment"
+        display(HTML(f"<style>{STYLE}</style>{kind} {escape(number)} is ready."))
+        if number.isdigit() and outdated(self.progress.workspace, source(number).notebook_name):
             display(bundle.update(message="There is a newer edition of this lesson."))
+
+    def _load(self) -> tuple[dict[str, Exercise | Hunt], dict[str, Question]]:
+        if not self.number.isdigit():
+            return read_checks(self.number)
+        self._solutions = source(self.number).solutions
+        return exercises_of(self.number), questions_of(self.number)
+
+    def add(self, hunt: Hunt, points: float = 1) -> None:
+        """Take up an assignment's hunt whose rules stand in the notebook."""
+        self.exercises[hunt.name] = hunt
 
     def hide_solutions(self) -> None:
         """From now on hints stop short of the solution, and a right answer does not show it."""
@@ -52,7 +67,7 @@ class Lesson:
 
     def ask(self, name: str) -> None:
         """Show a predict-first question, with any earlier answer, unless this is a deck."""
-        question, number = _find(name, self.questions), self.source.number
+        question, number = _find(name, self.questions), self.number
         box = QuestionBox(question, lambda option: self._record(self.progress.choose, name, option))
         if not self._is_deck and name in self.progress.items(number, "predicted"):
             box.recall(self.progress.chosen(number, name, question.options))
@@ -85,7 +100,7 @@ class Lesson:
     def _record(self, write: Callable[[str, str, Any], None], name: str, mark: str) -> Markup:
         """Returns a warning to show, if the record could not be kept."""
         try:
-            write(self.source.number, name, mark)
+            write(self.number, name, mark)
         except OSError as error:
             return note(f"Progress was not saved in {self.progress.folder}: {error.strerror}.")
         return Markup("")

@@ -13,8 +13,8 @@ from typing import Any
 from vsm_lessons.errors import InputError
 from vsm_lessons.support.paths import SOURCES
 
-_BLOCK = re.compile(r"^( *)# BEGIN SOLUTION\n(.*?)^ *# END SOLUTION\n", re.MULTILINE | re.DOTALL)
-_LINE = re.compile(r"^( *[\w, ]+ = )(.*?) +# SOLUTION$", re.MULTILINE)
+_BLOCK = re.compile(r"(?ms)^([ \t]*)# BEGIN SOLUTION *\n(.*?)^[ \t]*# END SOLUTION *\n")
+_LINE = re.compile(r"^([\w, \t]+ = )(.*?) +# SOLUTION *$", re.MULTILINE)
 _CHECK = re.compile(r'\s*^lesson\.check\("(\w+)", \1\)\s*\Z', re.MULTILINE)
 
 

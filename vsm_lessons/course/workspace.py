@@ -98,7 +98,8 @@ def _complete(folder: Path) -> Written:
     is_learners = "learner" in editions or not editions
     wanted = [path for path in lessons() if is_learners or (folder / path.name).exists()]
     written = write_missing(((path.name, path.read_bytes()) for path in wanted), folder)
-    copy_diagrams(folder)
+    if wanted:  # an assignment brings the diagrams that it needs
+        copy_diagrams(folder)
     return written
 
 

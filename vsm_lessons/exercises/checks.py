@@ -22,7 +22,7 @@ Case = Mapping[str, Any]
 class Verdict:
     """`evidence` holds the input, what was expected and what came. `mistake` is a known one."""
 
-    status: Literal["untried", "right", "wrong"]
+    status: Literal["untried", "right", "wrong", "noted"]
     message: str
     evidence: Mapping[str, str] = field(default_factory=dict)
     mistake: str | None = None
@@ -52,8 +52,8 @@ class Exercise:
     title: str
     cases: Sequence[Case]
     expected: Callable[..., Any]
-    mistakes: Sequence[Mistake]
-    hints: Sequence[str]
+    mistakes: Sequence[Mistake] = ()
+    hints: Sequence[str] = ()
     tolerance: float = 1e-5
 
     def check(self, answer: Any) -> Verdict:
@@ -63,13 +63,26 @@ class Exercise:
             return Verdict(
                 "wrong", f"`{self.name}` should be a function: is its `def` still there?"
             )
+        return self.judge(*self.attempt(answer))
+
+    def attempt(self, answer: Callable[..., Any]) -> tuple[list[Any], list[str]]:
+        """An answer's result on each case, and what it borrowed from the course."""
         # What the learner prints is shown for the first case only.
         with watching(self.name, self.expected) as borrowed:
             results = [_run(answer, case, quiet=turn > 0) for turn, case in enumerate(self.cases)]
+        return results, borrowed
+
+    def results_of(self, function: Callable[..., Any]) -> list[Any]:
+        """What `expected`, or the example of a mistake, gives on each case."""
+        return [_run(function, case) for case in self.cases]
+
+    def judge(self, results: list[Any], borrowed: Sequence[str] = ()) -> Verdict:
         if _is_blank(results[0]):
             return UNTRIED
-        for turn, (case, got) in enumerate(zip(self.cases, results, strict=True)):
-            expected = self.expected(*deepcopy(list(case.values())))
+        rows = list(zip(self.cases, results, self.results_of(self.expected), strict=True))
+        for turn, (case, got, expected) in enumerate(rows):
+            if isinstance(expected, Exception):
+                raise expected
             if not self._agree(got, expected):
                 mistake = self._recognise(results, turn)
                 evidence = {
@@ -91,7 +104,7 @@ class Exercise:
 
         As in the check, it may change its arguments, and what it prints is not shown.
         """
-        model = self.expected(*deepcopy(list(self.cases[0].values())))
+        model = self.results_of(self.expected)[0]
 
         @wraps(answer)
         def function(*arguments: Any) -> Any:
@@ -110,8 +123,7 @@ class Exercise:
         """The known mistake that fails in the same way, and agrees on most of the cases."""
         message, to_beat = None, len(self.cases) / 2
         for mistake in self.mistakes:
-            theirs = [_run(mistake.example, case) for case in self.cases]
-            agreed = list(map(self._agree, results, theirs))
+            agreed = list(map(self._agree, results, self.results_of(mistake.example)))
             if agreed[failed] and sum(agreed) > to_beat:
                 message, to_beat = mistake.message, sum(agreed)
         return message
@@ -155,8 +167,8 @@ class Hunt:
     title: str
     goal: str
     mistakes: Sequence[Rule]
-    measure: Callable[[Any], str]
-    hints: Sequence[str]
+    measure: Callable[[Any], str] | None = None
+    hints: Sequence[str] = ()
 
     def usable(self, answer: Any) -> Any:
         return answer
@@ -169,7 +181,7 @@ class Hunt:
             held = _run(rule.holds, {"answer": answer})
             if isinstance(held, Exception) or not held:
                 return Verdict("wrong", rule.message, evidence, rule.message)
-            if turn == 0:
+            if turn == 0 and self.measure:
                 found = _run(self.measure, {"answer": answer})
                 evidence |= {} if isinstance(found, Exception) else {"Found": found}
         return Verdict("right", "That is one of many answers.", evidence)
@@ -186,10 +198,10 @@ def _run(function: Callable[..., Any], case: Case, quiet: bool = True) -> Any:
             return error
 
 
-def _kind(result: Any) -> tuple[type, str]:
+def _kind(result: Any) -> tuple[str, str]:
     """What tells errors apart. numpy has many ValueErrors: compare their words, less the values."""
     words = str(result) if isinstance(result, ValueError) else ""
-    return type(result), re.sub(r"'.*?'|\(.*?\)|[\d\s]", "", words)
+    return type(result).__name__, re.sub(r"'.*?'|\(.*?\)|[\d\s]", "", words)
 
 
 def _is_blank(value: Any) -> bool:

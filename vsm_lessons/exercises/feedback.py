@@ -11,6 +11,7 @@ from vsm_lessons.exercises.templates import render
 _MARKDOWN = MarkdownIt("commonmark", {"html": False})
 _LOOKS = {
     "untried": ("○ Not tried yet.", "128,128,128"),
+    "noted": ("○ Noted.", "128,128,128"),
     "right": ("✓ Right.", "0,158,115"),
     "wrong": ("✗ Not yet.", "213,94,0"),
 }

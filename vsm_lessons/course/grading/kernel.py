@@ -28,7 +28,7 @@ from vsm_lessons.errors import InputError
 
 _START_SECONDS = 300
 _GLANCE_SECONDS = 0.05
-_MAX_REPLY_BYTES = 1_000_000
+_MAX_REPLY_BYTES = 11_000_000  # a little more than the worker sends
 _PROCESSES = Lock()  # starting one polls all the others, and two threads must not poll one at once
 
 
@@ -48,11 +48,11 @@ class Halted(Exception):
 
 
 class Kernel:
-    def __init__(self, lesson: str, folder: str, limits: Limits) -> None:
+    def __init__(self, is_hunt: dict[str, bool], folder: str, limits: Limits) -> None:
         self.limits = limits
         self.family: set[psutil.Process] = set()
         self.connection, theirs = _context().Pipe()
-        self.process = _context().Process(target=entry.begin, args=(theirs, lesson, folder))
+        self.process = _context().Process(target=entry.begin, args=(theirs, is_hunt, folder))
         with _PROCESSES, theirs:
             self.process.start()
         with suppress(psutil.Error):
@@ -74,10 +74,10 @@ class Kernel:
                 if self._megabytes() > self.limits.megabytes:
                     raise Halted("crashed", f"took over {self.limits.megabytes:,} MB of memory")
                 if has_replied:
-                    return json.loads(self.connection.recv_bytes(_MAX_REPLY_BYTES))
+                    return {**json.loads(self.connection.recv_bytes(_MAX_REPLY_BYTES))}
                 if time.monotonic() > deadline:
                     raise Halted("timeout", f"was still running after {seconds:g} s")
-        except (EOFError, OSError, ValueError):
+        except (EOFError, OSError, ValueError, TypeError, RecursionError):
             raise Halted("crashed", "killed the kernel") from None
         raise KeyboardInterrupt
 
@@ -108,14 +108,18 @@ class Kernel:
 
 @contextmanager
 def fresh_kernel(
-    lesson: str, modules: Iterable[tuple[str, bytes]], limits: Limits
+    is_hunt: dict[str, bool], files: Iterable[tuple[str, bytes]], limits: Limits
 ) -> Iterator[Kernel]:
-    """A kernel in a scratch folder that holds only the learner's own modules."""
+    """A kernel in a scratch folder that holds only these files.
+
+    `is_hunt` has the name of each exercise. The kernel is told nothing else about them.
+    """
     with TemporaryDirectory(prefix="vsm-grade-", ignore_cleanup_errors=True) as folder:
-        for name, content in modules:
+        for name, content in files:
             with suppress(OSError):  # a name too long to store cannot be imported either
+                Path(folder, name).parent.mkdir(parents=True, exist_ok=True)
                 Path(folder, name).write_bytes(content)
-        kernel = Kernel(lesson, folder, limits)
+        kernel = Kernel(is_hunt, folder, limits)
         try:
             try:
                 kernel.reply(_START_SECONDS)

@@ -1,15 +1,18 @@
 """Marking one notebook. What halts a kernel is left out, and the rest goes on in a fresh one."""
 
 import time
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass, field, replace
+from contextlib import AbstractContextManager
+from dataclasses import asdict, dataclass, field, replace
 from threading import Event
 from typing import Any
 
+from vsm_lessons.course.grading.judging import judge
 from vsm_lessons.course.grading.kernel import Halted, Kernel, Limits, fresh_kernel
-from vsm_lessons.course.grading.paper import Paper
+from vsm_lessons.course.grading.paper import Hidden, Paper
 from vsm_lessons.course.grading.plan import Step
+from vsm_lessons.exercises.checks import BORROWED, Hunt
 from vsm_lessons.support.work import cores, progress
 
 # From the best to the worst. Of several attempts at an exercise, the best counts.
@@ -27,6 +30,7 @@ STATUSES = (
 COURSE_SECONDS = 180  # the least that a statement of the course's own is given: it may train
 PATIENCE = 3  # halts, after which only what the answers need is run
 NOTEBOOK_FACTOR = 20  # a whole notebook gets this many times the limit of one statement
+_ON_HIDDEN = {"timeout": "ran out of time on", "crashed": "killed the kernel on"}
 
 
 @dataclass(frozen=True)
@@ -53,12 +57,16 @@ class Job:
     modules: tuple[tuple[str, bytes], ...] = ()
 
 
+class _Failed(Exception):
+    """The kernel could not carry out a check, and lives on."""
+
+
 class Marking:
     """`results` has an entry for each exercise that the notebook holds an attempt at."""
 
     def __init__(self, job: Job, limits: Limits) -> None:
         self.job, self.limits = job, limits
-        self.names = list(job.paper.exercises)
+        self.exercises = job.paper.exercises
         self.results: dict[str, Result] = {}
         self.notes: dict[str, None] = {}  # in order, and each once
         self._left_out: set[int] = set()  # steps that halted a kernel
@@ -66,19 +74,32 @@ class Marking:
         self._halting: set[tuple[str, int]] = set()  # an exercise, and the step that answered it
 
     def run(self) -> "Marking":
+        """Hidden cases get a kernel of their own, none of whose words reach the student."""
+        self._run_notebook()
+        paper = self.job.paper
+        passed = [name for name, result in self.results.items() if result.status == "right"]
+        if hidden := {name: paper.hidden[name] for name in passed if name in paper.hidden}:
+            second = Marking(self.job, self.limits)
+            second.exercises = {name: cases.exercise for name, cases in hidden.items()}
+            second._left_out, second._halting = self._left_out, self._halting
+            second._run_notebook()
+            for name, cases in hidden.items():
+                self.results[name] = _on_hidden(cases, second.results.get(name))
+        return self
+
+    def _run_notebook(self) -> None:
         allowed = NOTEBOOK_FACTOR * self.limits.seconds + COURSE_SECONDS
         self._deadline = time.monotonic() + allowed
         while time.monotonic() < self._deadline:
-            with fresh_kernel(self.job.paper.id, self.job.modules, self.limits) as kernel:
+            with kernel_for(self.job.paper, self.limits, self.job.modules) as kernel:
                 try:
                     self._go_through(kernel)
-                    return self
+                    return
                 except Halted:
                     continue
         message = f"The notebook had used up its {allowed:g} s."
         self.notes[message] = None
-        self.results = dict.fromkeys(self.names, Result("timeout", message)) | self.results
-        return self
+        self.results = dict.fromkeys(self.exercises, Result("timeout", message)) | self.results
 
     def _go_through(self, kernel: Kernel) -> None:
         """An answer is checked where its cell ends, or where the learner's check stands."""
@@ -108,15 +129,15 @@ class Marking:
             seconds = self.limits.seconds if step.own else max(self.limits.seconds, COURSE_SECONDS)
             where = f"Cell {step.cell}, at «{step.code.splitlines()[0][:60]}»,"
             try:
-                reply = self._ask(kernel, seconds, "run", step.code, step.own)
+                given, error = _outcome(self._ask(kernel, seconds, "run", step.code, step.own))
             except Halted as halt:
                 self._left_out.add(turn)
                 self._fault(step, halt.status, f"{where} {halt}. That statement was left out.")
                 raise
             # A statement that no answer needs may use a name from a cell that was not run.
-            if reply["error"] and (step.needed or not reply["error"].startswith("NameError")):
-                self._fault(step, "error", f"{where} ended in {reply['error']}")
-            return reply["given"]
+            if error and (step.needed or not error.startswith("NameError")):
+                self._fault(step, "error", f"{where} ended in {error}")
+            return [name for name in self.exercises if name in given]
         return []
 
     def _check(self, kernel: Kernel, name: str, answered: int, turn: int) -> None:
@@ -126,7 +147,9 @@ class Marking:
             return
         self._checked.add((name, turn))
         try:
-            result = Result(**self._ask(kernel, self.limits.seconds, "check", name))
+            result = self._verdict(kernel, name)
+        except _Failed as failure:
+            result = Result("error", f"The check ended in {failure}")
         except Halted as halt:
             self._halting.add((name, answered))
             message = f"The check of {name} {halt}."
@@ -136,14 +159,58 @@ class Marking:
         points = self.job.paper.points[name] if result.status == "right" else 0
         self.results[name] = better(earlier, replace(result, points=points))
 
+    def _verdict(self, kernel: Kernel, name: str) -> Result:
+        def ask(action: str, *arguments: object) -> dict[str, Any]:
+            reply = self._ask(kernel, self.limits.seconds, action, *arguments)
+            if "error" in reply:
+                raise _Failed(str(reply["error"])[:300])
+            return reply
+
+        paper = self.job.paper
+        if paper.is_assignment:
+            return Result(**asdict(judge(paper, self.exercises[name], ask)))
+        return Result(**ask("check", name, paper.id))
+
     def _ask(self, kernel: Kernel, seconds: float, action: str, *arguments: object) -> Any:
         left = max(1, round(self._deadline - time.monotonic()))
         return kernel.ask(action, *arguments, seconds=min(seconds, left))
 
     def _fault(self, step: Step, status: str, message: str) -> None:
         self.notes[message] = None
-        for name in step.binds.intersection(self.names) if step.own else ():
+        for name in step.binds.intersection(self.exercises) if step.own else ():
             self.results[name] = better(self.results.get(name), Result(status, message))
+
+
+def kernel_for(
+    paper: Paper, limits: Limits, modules: Iterable[tuple[str, bytes]] = ()
+) -> AbstractContextManager[Kernel]:
+    """The paper's own files replace any of the student's that have their names."""
+    is_hunt = {name: isinstance(exercise, Hunt) for name, exercise in paper.exercises.items()}
+    return fresh_kernel(is_hunt, [*modules, *paper.files.items()], limits)
+
+
+def _outcome(reply: dict[str, Any]) -> tuple[list[Any], str]:
+    """The answers that a statement gave, and its error."""
+    match reply:
+        case {"given": list(given), "error": str(error)}:
+            return given, error[:300]
+    raise Halted("crashed", "broke the kernel")
+
+
+def _on_hidden(hidden: Hidden, result: Result | None) -> Result:
+    """The result of an answer that has passed the visible cases."""
+    result = result or Result("error", "The answer was not defined when it was run again.")
+    if result.status == "right":
+        return result
+    if not hidden.is_revealed:
+        known = {BORROWED, *(mistake.message for mistake in hidden.exercise.mistakes)}
+        mistake = result.mistake if result.mistake in known else None
+        how = _ON_HIDDEN.get(result.status, "failed on")
+        message = f"It passed the cases in your notebook, but {how} a hidden one. {mistake or ''}"
+        result = Result(result.status, message.strip(), mistake=mistake)
+    if hidden.partial and result.mistake != BORROWED:
+        return replace(result, status="partial", points=hidden.partial)
+    return replace(result, status="wrong") if result.status == "untried" else result
 
 
 def mark_all(jobs: list[Job], limits: Limits, at_once: int | None = None) -> list[Marking]:

@@ -1,7 +1,7 @@
 """Inside a grading kernel: an IPython shell that runs statements, and checks answers on request.
 
-The checks are taken from the package, so the notebook's own `lesson` plays no part. What the
-learner's code prints is thrown away.
+A lesson's checks are taken from the package, so the notebook's own `lesson` plays no part. An
+assignment's are not here at all: see `judging`. What the learner's code prints is thrown away.
 """
 
 import builtins
@@ -12,7 +12,7 @@ import signal
 import sys
 import threading
 from contextlib import suppress
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from typing import Any, NoReturn
 
 import psutil
@@ -20,7 +20,10 @@ from IPython.core.interactiveshell import InteractiveShell
 from threadpoolctl import threadpool_limits
 from traitlets.config import Config
 
-from vsm_lessons.exercises import Hunt, exercises_of
+from vsm_lessons.exercises import Exercise, exercises_of
+from vsm_lessons.exercises.values import decode, encode_result
+
+_MOST_BYTES = {"call": 10_000_000, "value": 100_000}  # of a reply to each
 
 
 class _Shell(InteractiveShell):
@@ -29,8 +32,8 @@ class _Shell(InteractiveShell):
 
 
 class Session:
-    def __init__(self, lesson: str) -> None:
-        self.exercises = exercises_of(lesson)
+    def __init__(self, is_hunt: dict[str, bool]) -> None:
+        self.is_hunt = is_hunt
         self.answers: dict[str, Any] = {}
         settings = Config({"HistoryManager": {"enabled": False}})
         self.shell = _Shell.instance(config=settings, ipython_dir=os.getcwd())
@@ -38,42 +41,58 @@ class Session:
     def run(self, code: str, own: bool) -> dict[str, Any]:
         """Run a statement. Says which answers it gave, and the error that it ended in."""
         names, compiler, error = self.shell.user_ns, self.shell.compile, ""
-        before = {name: names[name] for name in self.exercises if name in names}
+        before = {name: names[name] for name in self.is_hunt if name in names}
         try:
             exec(compiler(f"{code}\n", compiler.cache(code), "exec"), names)
         except BaseException as failure:
             error = _describe(failure)
         given = {
             name: names[name]
-            for name, exercise in self.exercises.items()
+            for name, is_hunt in self.is_hunt.items()
             if own and name in names and (name not in before or names[name] is not before[name])
             # `for rank in ...`, further down, is not a new attempt at the function `rank`.
-            if name not in self.answers or isinstance(exercise, Hunt) or callable(names[name])
+            if name not in self.answers or is_hunt or callable(names[name])
         }
         self.answers |= given
         return {"given": list(given), "error": error}
 
-    def check(self, name: str) -> dict[str, Any]:
+    def check(self, name: str, lesson: str) -> dict[str, Any]:
+        return asdict(exercises_of(lesson)[name].check(self.answers[name]))
+
+    def value(self, name: str) -> dict[str, Any]:
+        return {"value": encode_result(self.answers[name])}
+
+    def call(self, name: str, lesson: str | None, cases: list[Any]) -> dict[str, Any]:
+        """An answer's results: on the cases of the lesson that it is from, if any, and on these."""
+        if not callable(self.answers[name]):
+            return self.value(name)
+        known: Any = exercises_of(lesson)[name] if lesson else Exercise(name, "", [], print)
+        trial = replace(known, cases=[*known.cases, *decode(cases)])
+        results, borrowed = trial.attempt(self.answers[name])
+        return {"results": [encode_result(result) for result in results], "borrowed": borrowed}
+
+    def reply(self, action: str, arguments: list[Any]) -> str:
         try:
-            return asdict(self.exercises[name].check(self.answers[name]))
+            reply = json.dumps(getattr(self, action)(*arguments), default=str)
         except BaseException as failure:  # such as sys.exit() within the answer
-            return {"status": "error", "message": f"The check ended in {_describe(failure)}"}
+            return json.dumps({"error": _describe(failure)})
+        is_too_long = len(reply) > _MOST_BYTES.get(action, len(reply))
+        return json.dumps({"error": "a result that is far too large."}) if is_too_long else reply
 
 
-def serve(connection: Any, lesson: str, folder: str) -> None:
+def serve(connection: Any, is_hunt: dict[str, bool], folder: str) -> None:
     """Answer requests until the process is ended."""
     _detach(folder)
-    session, own_id = Session(lesson), os.getpid()
-    actions: dict[str, Any] = {"run": session.run, "check": session.check}
+    session, own_id = Session(is_hunt), os.getpid()
     connection.send_bytes(b"{}")
     while True:
         action, arguments, seconds = json.loads(connection.recv_bytes())
         if sys.platform != "win32":  # in case the grader dies while compiled code holds the GIL
             signal.alarm(int(seconds) + 10)
-        reply = actions[action](*arguments)
+        reply = session.reply(action, arguments)
         if os.getpid() != own_id:  # the learner's code forked
             os._exit(0)
-        connection.send_bytes(json.dumps(reply, default=str).encode())
+        connection.send_bytes(reply.encode())
 
 
 def _detach(folder: str) -> None:
@@ -86,6 +105,7 @@ def _detach(folder: str) -> None:
         os.dup2(nowhere, stream)
     sys.stdout = sys.stderr = open(os.devnull, "w", encoding="utf-8", errors="replace")  # noqa: SIM115
     sys.path[:] = [*map(os.path.abspath, sys.path), folder]
+    sys.argv[:] = [""]  # the grader's, which name its files
     os.chdir(folder)
     builtins.input = _no_input
     threadpool_limits(1)  # each core has a kernel of its own

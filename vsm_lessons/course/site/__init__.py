@@ -3,8 +3,6 @@
 from collections.abc import Callable, Sequence
 from pathlib import Path
 
-from plotly.offline import get_plotlyjs
-
 from vsm_lessons.course import editions
 from vsm_lessons.course.site import pages
 from vsm_lessons.course.site.running import run
@@ -41,12 +39,7 @@ def export(
     make_folder(folder)  # refused now, and not after every lesson has run
     make_folder(folder / pages.ASSETS)
 
-    files = {
-        f"{pages.ASSETS}/plotly.min.js": get_plotlyjs(),
-        f"{pages.ASSETS}/site.js": pages.script(),
-        f"{pages.ASSETS}/site.css": pages.style(),
-        index.name: pages.index(lessons),
-    }
+    files = pages.assets() | {index.name: pages.index(lessons)}
     for lesson in lessons:
         say(f"Running lesson {lesson.number}: {lesson.title}")
         cells = run(editions.notebook(lesson, "learner")).cells

@@ -6,6 +6,7 @@ from typing import Any
 
 from markupsafe import Markup
 from nbformat import NotebookNode
+from plotly.offline import get_plotlyjs
 
 from vsm_lessons.course.site import markdown, stills
 from vsm_lessons.course.site.templates import render
@@ -39,6 +40,12 @@ def style() -> str:
     )
 
 
+def assets() -> dict[str, str]:
+    """The files that every page needs."""
+    files = {"plotly.min.js": get_plotlyjs(), "site.js": script(), "site.css": style()}
+    return {f"{ASSETS}/{file}": text for file, text in files.items()}
+
+
 def name(lesson: Source) -> str:
     return lesson.path.with_suffix(".html").name
 
@@ -63,8 +70,22 @@ def lesson_page(
     )
 
 
-def _page(**parts: Any) -> str:
-    return render("page.html", generator=Markup(GENERATOR), assets=ASSETS, name=name, **parts)
+def lone_page(title: str, cells: list[NotebookNode]) -> str:
+    """A page of cells as they were run, which belongs to no site."""
+    return _page(
+        title=title, body=Markup(_relink("\n".join(map(_as_run, cells)), [])), is_alone=True
+    )
+
+
+def _page(is_alone: bool = False, **parts: Any) -> str:
+    return render(
+        "page.html",
+        generator=Markup(GENERATOR),
+        assets=ASSETS,
+        name=name,
+        is_alone=is_alone,
+        **parts,
+    )
 
 
 def _question(lesson: Source) -> Markup:
@@ -85,13 +106,17 @@ def _relink(html: str, lessons: list[Source]) -> str:
 
 
 def _cell(cell: NotebookNode, lesson: Source, solutions: bool) -> Markup:
+    if "exercise" not in cell.metadata.get("tags", []):
+        return _as_run(cell)
+    exercise = re.findall(r'lesson\.check\("(\w+)"', cell.source)[-1]
+    solution = lesson.solutions[exercise] if solutions else None
+    return _as_run(cell, feedback(_UNTRIED, exercises_of(lesson.number)[exercise].hints, solution))
+
+
+def _as_run(cell: NotebookNode, outputs: Markup | None = None) -> Markup:
     if cell.cell_type == "markdown":
         return markdown.render(cell.source)
-    outputs = Markup("").join(map(_output, cell.outputs))
-    if "exercise" in cell.metadata.get("tags", []):
-        exercise = re.findall(r'lesson\.check\("(\w+)"', cell.source)[-1]
-        solution = lesson.solutions[exercise] if solutions else None
-        outputs = feedback(_UNTRIED, exercises_of(lesson.number)[exercise].hints, solution)
+    outputs = outputs or Markup("").join(map(_output, cell.outputs))
     only_asks = re.fullmatch(r'lesson\.ask\("\w+"\)\s*', cell.source)
     return Markup('<div class="cell">{}{}</div>').format(
         "" if only_asks else markdown.code(cell.source), outputs

@@ -21,11 +21,11 @@ from vsm_lessons.errors import InputError
 _SET_UP = "__import__('vsm_lessons.course.site.stills', fromlist=['']).install(get_ipython())"
 
 
-def run(book: NotebookNode) -> NotebookNode:
+def run(book: NotebookNode, folder: Path | None = None) -> NotebookNode:
     """Fill in a notebook's outputs for the site, with plain HTML in place of its widgets."""
     book.cells.insert(0, new_code_cell(_SET_UP))
     try:
-        execute(book)
+        execute(book, folder)
     except (CellExecutionError, DeadKernelError) as error:
         cause = re.sub(r"\x1b\[[\d;]*m", "", str(error)).strip().splitlines()[-1]
         raise InputError(

@@ -1,0 +1,12 @@
+"""An instructor's own assignment: one source, from which all else is made.
+
+The source uses `authoring`. `reading` takes in its cells, and `drafting` runs them. `proving` tries
+the draft as `marked` would grade it, and `handouts` makes its files, which `building` and
+`exporting` write. `starting` writes a first source.
+"""
+
+from vsm_lessons.course.assignments.authoring import Assignment
+from vsm_lessons.exercises.checks import Exercise, Hunt, Mistake, Rule
+from vsm_lessons.exercises.questions import Question
+
+__all__ = ["Assignment", "Exercise", "Hunt", "Mistake", "Question", "Rule"]

@@ -1,0 +1,88 @@
+"""An assignment as grading sees it, and whether a class's notebooks were made from it."""
+
+from collections import Counter
+from collections.abc import Callable, Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+from vsm_lessons.course.assignments import handouts
+from vsm_lessons.course.assignments.drafting import Draft, draft
+from vsm_lessons.course.grading.paper import Hidden, Paper, Written, written_in
+from vsm_lessons.course.sources import tags_of
+from vsm_lessons.errors import InputError
+
+_KEPT = "vsm assignment build keeps a copy of the source in its folder instructor"
+
+
+def paper_of(path: Path) -> Paper:
+    """Run an assignment's source."""
+    return as_paper(draft(path))
+
+
+def as_paper(made: Draft) -> Paper:
+    cells = [cell.node() for cell in handouts.marked_cells(made)]
+    written = []
+    for cell, _, prompt, model_answer in written_in(cells):
+        tag = tags_of(cell)[-1]
+        entry, question = made.entries[tag.partition(":")[2]], cells[cells.index(cell) - 1].source
+        written.append(Written(entry.name, question, prompt, model_answer, entry.points, tag))
+    exercises = handouts.exercises(made)
+    return Paper(
+        made.id,
+        made.title,
+        f"{made.id}.ipynb",
+        cells,
+        exercises,
+        {name: made.entries[name].points for name in exercises},
+        written,
+        hidden={
+            name: Hidden(entry.full, entry.partial, made.assignment.reveal)
+            for name, entry in made.entries.items()
+            if entry.full
+        },
+        taken=handouts.taken(made),
+        files=handouts.beside(made),
+        asked=handouts.asked(made),
+    )
+
+
+def check_versions(
+    paper: Paper | None, abouts: Sequence[Mapping[str, Any]], say: Callable[[str], object]
+) -> None:
+    """`abouts` has our part of each notebook's metadata. No student's alone can stop grading."""
+    stated = [name for about in abouts if isinstance(name := about.get("lesson"), str) and name]
+    others = Counter(name for name in stated if not name.isdigit())
+    if paper is None:
+        if others:
+            name, count = others.most_common(1)[0]
+            advice = (
+                f"{count} notebook(s) are of the assignment {name[:50]!r}. To grade those, name "
+                f"its source: --assignment FILE ({_KEPT})."
+            )
+            if others.total() == len(stated):
+                raise InputError(advice)
+            say(advice)
+        return
+    if paper.id not in others:
+        found = f"of {Counter(stated).most_common(1)[0][0][:50]!r}" if stated else "of none"
+        raise InputError(
+            f"That source is the assignment {paper.id!r}, and the notebooks are {found}. Name "
+            f"the source that they were built from ({_KEPT}), or another folder."
+        )
+    own = [about.get("asked") for about in abouts if about.get("lesson") == paper.id]
+    versions = [asked for asked in own if isinstance(asked, dict)]
+    if len(versions) * 2 > len(own) and (
+        new := [name for name in paper.asked if all(name not in asked for asked in versions)]
+    ):
+        raise InputError(
+            f"The source has changed: no student was asked for {', '.join(new)}. Undo that, or "
+            f"name the source that they got ({_KEPT})."
+        )
+    if changed := [asked for asked in versions if asked != paper.asked]:
+        names = [
+            n for n in changed[0] | dict(paper.asked) if changed[0].get(n) != paper.asked.get(n)
+        ]
+        say(
+            f"{len(changed)} notebook(s) were built from a source that differs from this one in "
+            f"{', '.join(names)[:200]}. This one counts. To mark by theirs, name that ({_KEPT})."
+        )

@@ -1,0 +1,74 @@
+"""Proof that an assignment can be handed out: it is run as a student would, and graded."""
+
+import json
+
+from vsm_lessons.course.assignments import handouts
+from vsm_lessons.course.assignments.authoring import Entry
+from vsm_lessons.course.assignments.drafting import Draft, draft
+from vsm_lessons.course.grading.kernel import Halted, Limits
+from vsm_lessons.course.grading.marking import COURSE_SECONDS, Job, Marking, Result, kernel_for
+from vsm_lessons.course.grading.paper import Paper
+from vsm_lessons.course.grading.plan import plan, statements
+from vsm_lessons.exercises.compare import same
+from vsm_lessons.exercises.values import encode
+
+
+def prove(made: Draft, paper: Paper) -> None:
+    _is_repeatable(made)
+    _runs_to_its_end(made, paper)
+    solutions, blanks = _graded(made, paper, solutions=True), _graded(made, paper, solutions=False)
+    for name in paper.exercises:
+        cell, result = made.cell_of(name), solutions.get(name, Result("missing", "It is not set."))
+        if result.status != "right":
+            gave = f" It gave {result.evidence['Yours']}." if "Yours" in result.evidence else ""
+            raise cell.fault(
+                f"The solution of {name} fails when it is graded. {result.message}{gave} It has to "
+                "pass with the students' cells and files alone, and give the same every time."
+            )
+        if name in blanks and blanks[name].status in ("right", "partial"):
+            raise cell.fault(f"{name} passes as it is handed out. Mark more of it as the solution.")
+
+
+def _is_repeatable(made: Draft) -> None:
+    again = draft(made.path).entries
+    for name, entry in made.entries.items():
+        if name not in again or not _is_same(entry, again[name]):
+            raise made.added_in[name].fault(
+                f"The cases or results of {name} differ from one run to the next. Draw cases with "
+                "hidden=lambda random: [...], and give any other randomness a seed."
+            )
+
+
+def _is_same(one: Entry, other: Entry) -> bool:
+    a, b = one.full or one.visible, other.full or other.visible
+    if not (a and b):
+        return a is b
+    known = len(one.visible.cases) if one.lesson and one.visible else 0
+    cases = {json.dumps(encode(list(exercise.cases[known:]))) for exercise in (a, b)}
+    results = zip(a.results_of(a.expected), b.results_of(b.expected), strict=False)
+    return len(cases) == 1 and all(same(x, y, a.tolerance) for x, y in results)
+
+
+def _runs_to_its_end(made: Draft, paper: Paper) -> None:
+    """With the solutions filled in, and nothing else that the students lack."""
+    cells = [cell for cell in handouts.cells_of(made, solutions=True) if cell.kind == "code"]
+    with kernel_for(paper, Limits()) as kernel:
+        for cell in cells:
+            for step in statements(cell.text):
+                if step.code.startswith("get_ipython()"):
+                    continue
+                try:
+                    error = kernel.ask("run", step.code, False, seconds=COURSE_SECONDS)["error"]
+                except Halted as halt:
+                    raise cell.fault(f"It {halt}. Make it lighter.") from None
+                if error:
+                    raise cell.fault(
+                        f"For a student it stops with {error}. They get no cell tagged "
+                        '"instructor", and only the files in Assignment(..., files=[...]).'
+                    )
+
+
+def _graded(made: Draft, paper: Paper, solutions: bool) -> dict[str, Result]:
+    cells = enumerate(handouts.cells_of(made, solutions), 1)
+    code = tuple((place, cell.text) for place, cell in cells if cell.kind == "code")
+    return Marking(Job(paper, plan(paper, code)), Limits()).run().results

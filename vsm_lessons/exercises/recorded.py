@@ -1,0 +1,120 @@
+"""An assignment's checks as the students get them: results in place of the code that gave them."""
+
+import json
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import asdict, dataclass, replace
+from pathlib import Path
+from typing import Any
+
+from vsm_lessons.errors import InputError
+from vsm_lessons.exercises import exercises_of
+from vsm_lessons.exercises.checks import Case, Exercise, Hunt, Mistake, Verdict
+from vsm_lessons.exercises.questions import Question
+from vsm_lessons.exercises.values import decode, encode, encode_result
+
+FORMAT = 1
+
+
+@dataclass(frozen=True)
+class Recorded(Exercise):
+    """In place of each function, it has one that gives that function's results on the cases."""
+
+    def results_of(self, function: Callable[..., Any]) -> list[Any]:
+        return function()
+
+
+@dataclass(frozen=True)
+class Sealed(Hunt):
+    """A hunt whose rules stay with the instructor."""
+
+    def check(self, answer: Any) -> Verdict:
+        verdict = super().check(answer)
+        noted = Verdict("noted", "This one is checked after you hand it in.", verdict.evidence)
+        return noted if verdict.status == "right" else verdict
+
+
+def record(exercise: Exercise, cases: Sequence[Case]) -> Recorded:
+    """Run the solution and the mistakes on these cases, once and for all."""
+    live = replace(exercise, cases=cases)
+
+    def results(function: Callable[..., Any]) -> Callable[[], list[Any]]:
+        return _replay([encode_result(result) for result in live.results_of(function)])
+
+    expected = results(live.expected)
+    mistakes = [Mistake(results(m.example), m.message) for m in live.mistakes]
+    return Recorded(live.name, live.title, cases, expected, mistakes, live.hints, live.tolerance)
+
+
+def file_name(assignment: str) -> str:
+    return f"{assignment}.checks.json"
+
+
+def write_checks(
+    exercises: Mapping[str, Exercise | Hunt],
+    taken: Mapping[str, str],
+    questions: Mapping[str, Question],
+) -> bytes:
+    """`taken` gives the lesson of each exercise that is the course's own."""
+    stored = {
+        name: {"lesson": taken[name]} if name in taken else _stored(exercise)
+        for name, exercise in exercises.items()
+    }
+    asked = [asdict(question) for question in questions.values()]
+    return json.dumps({"format": FORMAT, "exercises": stored, "questions": asked}).encode()
+
+
+def read_checks(assignment: str) -> tuple[dict[str, Exercise | Hunt], dict[str, Question]]:
+    """The exercises and the questions, from the file in the current folder."""
+    path = Path(file_name(assignment))
+    if not path.is_file():
+        raise InputError(
+            f"There is no lesson {assignment!r}. An assignment needs its file {path} beside the "
+            "notebook: keep the whole folder that you were given together."
+        )
+    try:
+        checks = json.loads(path.read_bytes())
+        if checks["format"] == FORMAT:
+            return (
+                {name: _restored(name, stored) for name, stored in checks["exercises"].items()},
+                {asked["name"]: Question(**asked) for asked in checks["questions"]},
+            )
+    except (ValueError, LookupError, TypeError, AttributeError, ImportError):
+        pass
+    raise InputError(
+        f"{path} is damaged, or is for a newer course. Fetch it again, or update the course."
+    )
+
+
+def _stored(exercise: Exercise | Hunt) -> dict[str, Any]:
+    about = {"title": exercise.title, "hints": list(exercise.hints)}
+    if isinstance(exercise, Hunt):
+        return about | {"goal": exercise.goal}
+    expected = exercise.results_of(exercise.expected)
+    mistakes = [(exercise.results_of(m.example), m.message) for m in exercise.mistakes]
+    return about | {
+        "cases": encode(list(exercise.cases)),
+        "expected": encode(expected),
+        "tolerance": exercise.tolerance,
+        # A mistake that only the hidden cases show would tell what those are about.
+        "mistakes": [
+            {"results": [encode_result(result) for result in results], "message": message}
+            for results, message in mistakes
+            if exercise.judge(results).status != "right"
+        ],
+    }
+
+
+def _restored(name: str, stored: dict[str, Any]) -> Exercise | Hunt:
+    if "lesson" in stored:
+        return exercises_of(stored["lesson"])[name]
+    title, hints = stored["title"], stored["hints"]
+    if "goal" in stored:
+        return Sealed(name, title, stored["goal"], (), None, hints)
+    cases, expected = decode(stored["cases"]), _replay(stored["expected"])
+    mistakes = [Mistake(_replay(m["results"]), m["message"]) for m in stored["mistakes"]]
+    return Recorded(name, title, cases, expected, mistakes, hints, stored["tolerance"])
+
+
+def _replay(encoded: list[Any]) -> Callable[[], list[Any]]:
+    results = decode(encoded)
+    return lambda: results
