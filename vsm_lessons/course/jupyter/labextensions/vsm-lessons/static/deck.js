@@ -36,6 +36,9 @@ export class Deck {
       '<button class="jp-mod-styled jp-mod-accept">Present</button>' +
       "<span>From the slide of the selected cell. The code runs as the slides need it.</span>";
     banner.node.firstChild.onclick = () => this.present();
+    const markParts = () => panel.content.widgets.forEach(({ node, model }) => (node.dataset.vsmPart = typeOf(model) ?? "-"));
+    panel.content.activeCellChanged.connect(markParts);
+    markParts();
     panel.disposed.connect(() => this.stage && this.stop());
     window.addEventListener("pagehide", () => this.remember());
     this.comeBack();

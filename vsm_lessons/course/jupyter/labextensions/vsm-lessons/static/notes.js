@@ -8,6 +8,7 @@ const STYLE = `
   :is(h1, h2, h3) { font-size: 1.1em; }
   img { display: block; max-width: min(100%, 480px); }
   :is(td, th) { padding: 0 0.5em; }
+  [mathvariant^="bold"] { font-weight: bold; text-transform: none; }
   .jp-InternalAnchorLink { display: none; }`;
 
 export class Notes {
