@@ -1,14 +1,19 @@
 """The slides, and the edition without solutions, for every lesson."""
 
 import re
+import shutil
 from collections import Counter
+from pathlib import Path
 
+import nbformat
 import pytest
 
 from vsm_lessons.cli import main
+from vsm_lessons.course import lab
 from vsm_lessons.course import lesson as lesson_module
 from vsm_lessons.course.editions import notebook
 from vsm_lessons.course.sources import sources
+from vsm_lessons.course.worked import digests, lessons_in
 
 every_lesson = pytest.mark.parametrize("source", sources(), ids=lambda source: source.number)
 
@@ -65,3 +70,32 @@ def test_solutions_do_not_get_in_among_a_handout(editions, tmp_path, capsys):
     assert main(["export", editions[1], "-o", str(tmp_path)]) == 1
     assert "another edition" in capsys.readouterr().err
     assert len(list(tmp_path.glob("*.ipynb"))) == 1
+
+
+def test_opening_a_folder_of_slides_adds_no_other_edition(tmp_path, monkeypatch):
+    monkeypatch.setattr(lab, "open_lab", lambda folder, options: None)
+    assert main(["export", "slides", "--lessons", "02,07", "-o", str(tmp_path)]) == 0
+    assert main(["lab", str(tmp_path)]) == 0
+    assert main(["export", "slides", "--lessons", "03", "-o", str(tmp_path)]) == 0
+    assert sorted(path.name[:2] for path in tmp_path.rglob("*.ipynb")) == ["02", "03", "07"]
+    assert {worked.about["edition"] for worked in lessons_in(tmp_path).values()} == {"slides"}
+
+
+@pytest.mark.parametrize("old", ["unedited", "edited", "0.1.0"])
+def test_an_older_deck_is_renewed_or_named(old, tmp_path, capsys):
+    path, book = tmp_path / sources()[0].notebook_name, notebook(sources()[0], "slides")
+    today = [cell.source for cell in book.cells]
+    del book.cells[-1]
+    book.metadata.vsm_lessons.shipped = digests(book.cells)
+    book.cells[0].source += " Mine." * (old == "edited")
+    nbformat.write(book, path)
+    if old == "0.1.0":
+        shutil.copy(Path(__file__).with_name("decks") / "00_from_0.1.0.ipynb", path)
+    before = path.read_bytes()
+    for _ in range(2):
+        assert main(["export", "slides", "--lessons", "00", "-o", str(tmp_path)]) == 0
+        assert (f"newer edition of {path.name}" in capsys.readouterr().err) == (old != "unedited")
+    if old == "unedited":
+        assert [cell.source for cell in nbformat.read(path, 4).cells] == today
+        (path,) = (tmp_path / "earlier").iterdir()
+    assert path.read_bytes() == before

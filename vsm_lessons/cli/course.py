@@ -64,7 +64,7 @@ def export(
         bool, typer.Option("--with-solutions", help="Show an assignment's solutions.")
     ] = False,
 ) -> None:
-    """Write the lessons as notebooks, as slides or as a site. No notebook is replaced."""
+    """Write the lessons as notebooks, as slides or as a site. Your own work is not replaced."""
     from vsm_lessons.course import editions
 
     folder, numbers = folder.expanduser(), lessons.replace(",", " ").split()
@@ -91,4 +91,10 @@ def export(
         kind: editions.Edition = (
             "no-solutions" if edition == "learner" and no_solutions else edition
         )
-        common.say(f"{folder}: {editions.export(kind, folder, numbers)}.")
+        written = editions.export(kind, folder, numbers)
+        common.say(f"{folder}: {written}.")
+        if written.outdated:
+            common.say(
+                f"There is a newer edition of {', '.join(written.outdated)}. "
+                "To get it, move the old file out of that folder, and export again."
+            )

@@ -11,9 +11,10 @@ from nbformat import NotebookNode
 
 from vsm_lessons.course import slides
 from vsm_lessons.course.sources import Source, blank, solved, source, sources
-from vsm_lessons.course.worked import FORMAT, digests
+from vsm_lessons.course.worked import FORMAT, digests, parse
 from vsm_lessons.course.workspace import DIAGRAMS, Written, copy_diagrams, write_missing
 from vsm_lessons.errors import InputError
+from vsm_lessons.support.files import set_aside
 from vsm_lessons.support.paths import NOTEBOOKS
 
 Edition = Literal["learner", "solutions", "no-solutions", "slides"]
@@ -70,12 +71,25 @@ def files(edition: Edition, numbers: Sequence[str] = ()) -> Iterable[tuple[str, 
 
 
 def export(edition: Edition, folder: Path, numbers: Sequence[str] = ()) -> Written:
-    """Write an edition to a folder. A notebook that is already there is left alone."""
+    """Write an edition to a folder. A notebook that is already there is left alone.
+
+    But an older deck whose cells were not edited makes way for today's, and is kept in `earlier`.
+    """
     made = list(files(edition, numbers))
     for path in (folder / lesson.notebook_name for lesson in sources()):
         if path.is_file() and _is_another(path.read_bytes(), edition):
             raise InputError(f"{path} is of another edition. Choose a new folder.")
     written = write_missing(made, folder)
+    for name, content in made:
+        old, new = parse((folder / name).read_bytes()), parse(content)
+        if not old or not new or old.shipped == new.shipped:
+            continue
+        if edition == "slides" and not old.is_edited:
+            set_aside(folder / name)  # its slide types may have been changed
+            written.refreshed += write_missing([(name, content)], folder).added
+            written.kept.remove(name)
+        else:
+            written.outdated.append(name)
     copy_diagrams(folder)
     return written
 
