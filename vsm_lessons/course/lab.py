@@ -1,6 +1,7 @@
 """Opening JupyterLab on the learner's folder."""
 
 import os
+import signal
 import sys
 from collections.abc import Sequence
 from pathlib import Path
@@ -32,9 +33,25 @@ def split_arguments(arguments: Sequence[str]) -> tuple[Path, list[str]]:
 
 
 def open_lab(folder: Path, options: Sequence[str]) -> None:
-    """Run JupyterLab until it is shut down."""
+    """Run JupyterLab until it is shut down. Until it serves, one Ctrl+C ends it at once.
+
+    Left to itself, Jupyter takes an interrupted import for a broken extension and carries on, and
+    on a terminal it asks whether to stop while it is still starting.
+    """
+    usual = signal.signal(signal.SIGINT, lambda *_: os._exit(128 + signal.SIGINT))
+    from jupyter_server.serverapp import ServerApp
     from jupyterlab.labapp import LabApp
 
+    class Server(ServerApp):
+        def init_signal(self) -> None:
+            """This waits until the server has started."""
+
+        def start_ioloop(self) -> None:
+            signal.signal(signal.SIGINT, usual)
+            super().init_signal()
+            super().start_ioloop()
+
+    LabApp.serverapp_class = Server
     use_our_settings()
     os.environ["VSM_FOLDER"] = str(folder.resolve())  # in which the settings find the last lesson
     no_browser = [] if _has_screen() or "--no-browser" in options else ["--no-browser"]
