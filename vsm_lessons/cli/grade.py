@@ -19,6 +19,27 @@ def grade(
         list[str] | None,
         typer.Option("--lesson", metavar="NN", help="Grade only this lesson. May be repeated."),
     ] = None,
+    assignment: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Grade the assignment with this source.")
+    ] = None,
+    roster: Annotated[
+        Path | None,
+        typer.Option(
+            metavar="FILE", help="Canvas's export of the gradebook, or Moodle's grading worksheet."
+        ),
+    ] = None,
+    saved: Annotated[
+        list[Path] | None,
+        typer.Option(
+            "--marks",
+            metavar="FILE",
+            help="What the page of written answers saved, if it is not beside the CSV file.",
+        ),
+    ] = None,
+    written_points: Annotated[
+        int | None,
+        typer.Option(min=0, max=1000, metavar="N", help="What a lesson's written answer is worth."),
+    ] = None,
     timeout: Annotated[
         int, typer.Option(min=1, max=86_400, help="Seconds for one statement, or one check.")
     ] = 30,
@@ -28,19 +49,23 @@ def grade(
     ] = None,
     as_json: common.JsonOption = False,
 ) -> None:
-    """Grade notebooks, and write feedback for each student and a page about the class.
+    """Grade notebooks, gather the written answers, and write feedback and totals.
 
     This runs the students' code with your rights. See docs/grading.md for how to isolate it.
     """
     from vsm_lessons.course.grading import gradebook
     from vsm_lessons.course.grading.kernel import Limits
 
-    folder, output, limits = folder.expanduser(), output.expanduser(), Limits(timeout, memory)
-    reports = gradebook.grade(folder, output, lessons or (), limits, jobs, common.say)
-    rows = [{"student": r.student, "points": r.points, "out_of": r.out_of} for r in reports]
-    common.print_rows(rows, as_json)
-    for report in reports:
-        for note in report.notes:
-            common.say(f"{report.student}: {note}")
-    class_page, feedback = gradebook.beside(output)
-    common.say(f"Wrote {output}, {class_page} and a page for each student in {feedback}.")
+    reports = gradebook.grade(
+        folder.expanduser(),
+        output.expanduser(),
+        lessons or (),
+        Limits(timeout, memory),
+        jobs,
+        common.say,
+        roster=roster.expanduser() if roster else None,
+        saved=[path.expanduser() for path in saved or ()],
+        written_points=written_points,
+    )
+    columns = ["student", "points", "out_of"] + ["to_mark"] * any(r.to_mark for r in reports)
+    common.print_rows([{name: getattr(r, name) for name in columns} for r in reports], as_json)

@@ -1,5 +1,6 @@
 """Whose file is this? Learning platforms say so in the names that they give to files."""
 
+import posixpath
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
@@ -27,6 +28,13 @@ class Owner:
     name: str
     id: str = ""
     is_one: bool = field(default=False, compare=False)  # a platform says that this is one person
+    platform: str = field(default="", compare=False)  # whose number `id` is
+    is_listed: bool = field(default=False, compare=False)  # the roster has confirmed the id
+
+    @property
+    def platform_id(self) -> str:
+        """Such as "Canvas 101", which a spreadsheet leaves as it is."""
+        return f"{self.platform} {self.id}" if self.id else ""
 
 
 def is_notebook(name: str) -> bool:
@@ -46,21 +54,22 @@ def original_name(name: str) -> str:
     return name
 
 
-def module_name(name: str) -> tuple[str, int]:
-    """The name that a `.py` file is imported by, and which upload of it this is.
+def first_upload(name: str) -> tuple[str, int]:
+    """The name that a file had when it was first uploaded, and which upload of it this is.
 
-    >>> module_name("ngann_101_9002_helpers-1.py")
-    ('helpers', 1)
+    >>> first_upload("ngann_101_9002_helpers-1.py")
+    ('helpers.py', 1)
     """
-    stem = original_name(name)[: -len(".py")]
+    stem, suffix = posixpath.splitext(original_name(name))
     again = re.fullmatch(r"(.+?)(?:-| ?\()(\d{1,9})\)?", stem)
-    return (again[1], int(again[2])) if again else (stem, 0)
+    return (again[1] + suffix, int(again[2])) if again else (stem + suffix, 0)
 
 
-def owners(paths: Iterable[str], unnamed: str) -> dict[str, Owner]:
+def owners(paths: Iterable[str], unnamed: str, assignment: str = "") -> dict[str, Owner]:
     """The owner of each path that has one. A zip counts as a folder.
 
     Lessons that lie at the top under the course's own names belong to `unnamed`.
+    `assignment` is one more such name.
 
     >>> paths = ["ngann_LATE_12_345_mine.ipynb", "Bo/work/01.ipynb", "Cy.ipynb", "notes.txt"]
     >>> [owner.name for owner in owners(paths, "me").values()]
@@ -73,7 +82,7 @@ def owners(paths: Iterable[str], unnamed: str) -> dict[str, Owner]:
             entries[folder].add(entry)
     named = {folder: _by_platform(names, top=not folder) for folder, names in entries.items()}
     exports = {folder.split("/")[0] for folder in named if folder and named[folder]}
-    lesson = _lesson_name()
+    lesson = _lesson_name(assignment)
 
     found = {}
     for path in paths:
@@ -88,12 +97,12 @@ def owners(paths: Iterable[str], unnamed: str) -> dict[str, Owner]:
     return found
 
 
-def check_one_person(owner: Owner, lessons: Mapping[str, str]) -> None:
+def check_one_person(owner: Owner, lessons: Mapping[str, str], assignment: str = "") -> None:
     """Refuse notebooks, given as their paths and lessons, whose names may be several people's.
 
     The names for one lesson may differ only as versions do, and those for two also as tasks do.
     """
-    course_name, own = _lesson_name(), _words(owner.name)
+    course_name, own = _lesson_name(assignment), _words(owner.name)
     topics = _words(" ".join(source.path.stem for source in sources()))
     by_lesson: dict[str, tuple[object, str]] = {}
     first_named: tuple[set[str], str] | None = None
@@ -123,9 +132,11 @@ def _words(name: str) -> set[str]:
     return set(re.findall(r"[^\W_]+", name.casefold()))
 
 
-def _lesson_name() -> re.Pattern[str]:
+def _lesson_name(assignment: str) -> re.Pattern[str]:
     """The course's name for a notebook, with what programs add to that of a second copy."""
     stems = "|".join(source.path.stem for source in sources())
+    if assignment:  # which may be short, and part of a person's name
+        stems += rf"|(?<![^\W_]){re.escape(assignment)}(?![^\W_])"
     return re.compile(rf"[ _-]*({stems})( ?\((\d+|restored[ \d]*)\)|-Copy\d+|-\d$)*[ _-]*")
 
 
@@ -160,11 +171,11 @@ def _by_platform(entries: set[str], top: bool) -> dict[str, Owner]:
     is_canvas = len(set(uploads)) == len(uploads) and len(set(ids)) == len(ids)
     several = len({name for name, _ in people if not _TASK.fullmatch(name)}) > 1
     named = {
-        found.string: Owner(found["name"], found["id"] or "", is_one=several)
+        found.string: Owner(found["name"], found["id"] or "", several, "Canvas")
         for found in (canvas if is_canvas and (top or len(people) > 1) else [])
     }
-    for found in moodle + brightspace:
-        named[found.string] = Owner(found["name"], found["id"] or "", is_one=True)
+    for platform, matches in [("Moodle", moodle), ("Brightspace", brightspace)]:
+        named |= {f.string: Owner(f["name"], f["id"] or "", True, platform) for f in matches}
     # Blackboard writes TITLE_USERNAME, and either may hold an underscore.
     words = {found.string: found["name"].split("_") for found in blackboard}
     columns = zip(*(parts[:-1] for parts in words.values()), strict=False)

@@ -1,83 +1,110 @@
-"""The CSV file of marks. New marks are entered into it, and all else in it stays."""
+"""The file of marks: a row for each student and task. All that is not ours in it stays."""
 
-import csv
-import io
-from collections.abc import Sequence
-from dataclasses import dataclass, field
+import re
+from collections import Counter, defaultdict
+from collections.abc import Collection, Iterator, Sequence
 from pathlib import Path
 
-from vsm_lessons.course.grading.marking import NOT_HANDED_IN
-from vsm_lessons.course.grading.report import Report
+from vsm_lessons.course.grading.report import Task
+from vsm_lessons.course.grading.sheets import Row, Sheet, read_sheet, separator_of
+from vsm_lessons.course.grading.submissions import Submission
 from vsm_lessons.errors import InputError
-from vsm_lessons.explorers.spreadsheet import as_text
 
 COLUMNS = ["student", "lesson", "exercise", "status", "points"]
 
-
-@dataclass
-class Marks:
-    """`rows` begins with the header. It may hold more columns than ours, in any order."""
-
-    rows: list[list[str]] = field(default_factory=lambda: [list(COLUMNS)])
-    separator: str = ","
-    changed: int = 0  # earlier marks that `enter` has altered
-
-    def enter(self, reports: Sequence[Report]) -> None:
-        """A row whose status stands is left alone, since its points may have been set by hand."""
-        header = [name.strip().lower() for name in self.rows[0]]
-        place = {name: header.index(name) for name in COLUMNS}
-        entered = {}
-        for row in self.rows[1:]:
-            row += [""] * (len(header) - len(row))
-            entered[_key(*(row[place[name]] for name in COLUMNS[:3]))] = row
-        for report in reports:
-            student = as_text(report.student)
-            for (lesson, exercise), result in report.results.items():
-                row = entered.get(_key(student, lesson, exercise), [])
-                if not row:
-                    row += [""] * len(header)
-                    self.rows.append(row)
-                elif result == NOT_HANDED_IN or row[place["status"]] == result.status:
-                    continue
-                else:
-                    self.changed += 1
-                values = [student, lesson, exercise, result.status, str(result.points)]
-                for name, value in zip(COLUMNS, values, strict=True):
-                    row[place[name]] = value
-
-    def write(self, path: Path) -> None:
-        """With a byte-order mark, without which Excel garbles accents."""
-        with path.open("w", encoding="utf-8-sig", newline="") as file:
-            csv.writer(file, delimiter=self.separator).writerows(self.rows)
+_ROUNDED = re.compile(r"\d([.,]\d+)?E\+\d\d")  # what Excel makes of a number of twelve digits
 
 
 def is_marks(path: Path) -> bool:
-    return _separator(path) is not None
+    return separator_of(path, COLUMNS) is not None
 
 
-def read_marks(path: Path) -> Marks:
-    """The marks so far, as we wrote them or as a spreadsheet has saved them since."""
-    if not path.exists() or not (separator := _separator(path)):
-        return Marks()
-    try:
-        lines = io.StringIO(path.read_bytes().decode("utf-8-sig"), newline="")
-        return Marks(list(csv.reader(lines, delimiter=separator, strict=True)), separator)
-    except (UnicodeError, csv.Error):
-        raise InputError(
-            f'{path} cannot be added to. Save it as "CSV UTF-8", or name another file to write.'
-        ) from None
+class Marks:
+    """The rows of `lessons`, as we wrote them or as a spreadsheet has saved them since."""
 
+    def __init__(self, path: Path, lessons: Collection[str]) -> None:
+        self.path, self.lessons = path, lessons
+        self.sheet = (path.exists() and read_sheet(path, COLUMNS)) or Sheet(list(COLUMNS))
+        self._rows: dict[str, dict[Task, list[Row]]] = defaultdict(lambda: defaultdict(list))
+        self._by_task: dict[Task, list[Row]] = defaultdict(list)
+        self._unpadded: Counter[str] = Counter()
+        for row in self.sheet.rows:
+            student, task = self.sheet.get(row, "student"), self._task(row)
+            self._rows[student][task].append(row)
+            self._by_task[task].append(row)
+            if _ROUNDED.fullmatch(student) and task[0] in lessons:
+                raise InputError(
+                    f"In {path}, a spreadsheet has rounded a student's number to {student}. "
+                    "Type such numbers in again, as text, or delete their rows."
+                )
 
-def _separator(path: Path) -> str | None:
-    """Excel uses semicolons wherever the comma is the decimal sign."""
-    with path.open(encoding="utf-8-sig", errors="replace") as file:
-        header = file.readline(10_000).lower()
-    for separator in ",;\t":
-        if set(COLUMNS) <= {name.strip('"\n ') for name in header.split(separator)}:
-            return separator
-    return None
+    def expect(self, students: Collection[str]) -> None:
+        """Say who is in this run. Refuses a file in which one of them has a task twice."""
+        self._unpadded = Counter(student.lstrip("0") for student in students)
+        for student in students:
+            for (lesson, name), rows in self._of(student).items():
+                if lesson in self.lessons and len(rows) > 1:
+                    raise InputError(
+                        f"{self.path} has {len(rows)} rows for {student}, {lesson}, {name}. "
+                        "Keep one, or put back the names that told them apart."
+                    )
 
+    def row(self, student: str, task: Task) -> Row | None:
+        rows = self._of(student).get(task)
+        return rows[0] if rows else None
 
-def _key(student: str, lesson: str, exercise: str) -> tuple[str, str, str]:
-    """A spreadsheet saves lesson 01 as 1, and may drop the apostrophe before a name."""
-    return student.removeprefix("'"), lesson.zfill(2), exercise
+    def add(self, student: str, task: Task) -> Row:
+        row: Row = []
+        for column, value in zip(COLUMNS, [student, *task], strict=False):
+            self.sheet.set(row, column, value)
+        self.sheet.rows.append(row)
+        self._rows[student.strip()][task].append(row)
+        self._by_task[task].append(row)
+        return row
+
+    def rows_for(self, task: Task) -> list[Row]:
+        return self._by_task[task]
+
+    def has_work_of(self, student: str) -> bool:
+        rows = (rows[0] for task, rows in self._of(student).items() if task[0] in self.lessons)
+        return any(self.sheet.get(row, "status") != "missing" for row in rows)
+
+    def rename(self, submissions: Sequence[Submission]) -> Iterator[str]:
+        """Give each student the name that their id has in the file, and never another's.
+
+        Yields a message for each who is taken for a namesake.
+        """
+        names: dict[str, str] = {}
+        ids = defaultdict(set)
+        for row in self.sheet.rows:
+            student, id = self.sheet.get(row, "student"), self.sheet.get(row, "platform_id")
+            # Only Canvas gives a student the same id in every assignment.
+            if id and (self._task(row)[0] in self.lessons or id.startswith("Canvas")):
+                names.setdefault(id, student)
+                ids[student].add(id)
+        for submission in submissions:
+            student, owner = submission.student, submission.owner
+            if owner.id and ids[student] - {owner.platform_id} and owner.platform_id not in names:
+                submission.student = f"{owner.name} ({owner.id})"
+                yield f"{submission.student} is kept apart from the {student} of another id."
+            elif ids[student] - {owner.platform_id} or not self._rows.get(student):
+                known = names.get(owner.platform_id, student)
+                submission.student = student if known == student.lstrip("0") else known
+        for student, count in Counter(each.student for each in submissions).items():
+            if count > 1:
+                raise InputError(
+                    f"{count} submissions may be those of {student} in {self.path}. "
+                    "Put them in one folder if they are, or else rename one."
+                )
+
+    def _of(self, student: str) -> dict[Task, list[Row]]:
+        """A spreadsheet saves student 007 as 7."""
+        rows, unpadded = self._rows[student.strip()], student.lstrip("0")
+        if unpadded != student and unpadded.isdigit() and self._unpadded[unpadded] == 1:
+            rows |= self._rows.pop(unpadded, {}) | rows
+        return rows
+
+    def _task(self, row: Row) -> Task:
+        """A spreadsheet saves lesson 01 as 1."""
+        lesson = self.sheet.get(row, "lesson")
+        return lesson.zfill(2) if lesson.isdigit() else lesson, self.sheet.get(row, "exercise")

@@ -1,19 +1,23 @@
-"""The feedback for a student, and the picture of a class: HTML with no scripts and no links out."""
+"""A student's feedback, the picture of a class, and its written answers. No page links out."""
 
+import hashlib
 import re
+from base64 import b64encode
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
-from itertools import groupby
+from functools import cache
 from pathlib import Path
 from typing import Literal
 
 from markupsafe import Markup, escape
 
+from vsm_lessons.course.grading import entries
 from vsm_lessons.course.grading.marking import NOT_IN_EDITION, Result
-from vsm_lessons.course.grading.report import Report
-from vsm_lessons.course.sources import Source, source
+from vsm_lessons.course.grading.paper import Paper
+from vsm_lessons.course.grading.report import Mark, Report, rounded
+from vsm_lessons.course.grading.written import TO_BE_READ
+from vsm_lessons.course.site import markdown
 from vsm_lessons.course.templates import render
-from vsm_lessons.exercises import exercises_of
 from vsm_lessons.exercises.checks import Verdict
 from vsm_lessons.exercises.feedback import box, feedback, prose
 from vsm_lessons.support.files import FORBIDDEN, RESERVED
@@ -39,14 +43,13 @@ def file_names(students: Iterable[str]) -> dict[str, str]:
     return names
 
 
-def student_page(report: Report) -> bytes:
-    """What the checks said, with the hints and without the solutions."""
+def student_page(papers: Sequence[Paper], report: Report) -> bytes:
+    """What the checks and the instructor said, with the hints and without the solutions."""
     return _page(
         "student_report.html",
         title=f"Feedback for {report.student}",
         report=report,
-        lessons=_lessons(report),
-        exercises_of=exercises_of,
+        papers=papers,
         verdict=_verdict,
     )
 
@@ -58,8 +61,8 @@ def is_student_page(path: Path) -> bool:
 
 
 def _verdict(result: Result, hints: Sequence[str]) -> Markup:
-    if result.status in ("right", "wrong"):
-        status: Literal["right", "wrong"] = "right" if result.points else "wrong"
+    if result.status in ("right", "partial", "wrong"):
+        status: Literal["right", "wrong"] = "right" if result.status == "right" else "wrong"
         return feedback(Verdict(status, result.message, result.evidence), hints, None)
     if result.status == "untried":
         return feedback(Verdict("untried", "The `...` is still there."), hints, None)
@@ -70,38 +73,65 @@ def _verdict(result: Result, hints: Sequence[str]) -> Markup:
     return box("wrong", escape(result.message), "✗ Could not be run.")
 
 
-def class_page(reports: Sequence[Report], links: Mapping[str, str]) -> bytes:
-    lessons = []
-    for lesson, names in _lessons(reports[0]):
-        results = {name: [r.results[lesson.number, name] for r in reports] for name in names}
-        hardest = sorted(names, key=lambda name: sum(result.points for result in results[name]))
-        lessons.append((lesson, [(name, *_tally(results[name])) for name in hardest]))
+def class_page(
+    papers: Sequence[Paper], reports: Sequence[Report], links: Mapping[str, str], written: str
+) -> bytes:
+    """`written` names the page of written answers, if there is one."""
+    tallies = []
+    for paper in papers:
+        rows = [(n, *_tally([r.results[paper.id, n] for r in reports])) for n in paper.exercises]
+        tallies.append((paper, sorted(rows, key=lambda row: row[1]["right"])))
     return _page(
         "class_report.html",
         title="How the class did",
         reports=reports,
-        lessons=lessons,
+        tallies=tallies,
         groups=_GROUPS,
         links=links,
+        written=written,
+    )
+
+
+def written_page(
+    papers: Sequence[Paper], reports: Sequence[Report], marks: str, saved: str
+) -> bytes:
+    """Every answer under its question, to be marked. `marks` and `saved` are names of files."""
+    questions = []
+    for paper in papers:
+        for question in paper.written:
+            task = paper.id, question.name
+            rows = [(r.student, r.answers[task], r.marks.get(task, Mark())) for r in reports]
+            rows.sort(key=lambda row: row[1].status not in TO_BE_READ)
+            questions.append((paper, question, max(mark.out_of for *_, mark in rows), rows))
+    script = render("written_report.js")
+    return _page(
+        "written_report.html",
+        title="Written answers",
+        questions=questions,
+        to_be_read=TO_BE_READ,
+        marks=marks,
+        saved=saved,
+        format=entries.FORMAT,
+        script=script,
+        script_digest=b64encode(hashlib.sha256(script.encode()).digest()).decode(),
     )
 
 
 def _group(status: str) -> str:
     if status in ("untried", "missing", NOT_IN_EDITION.status):
         return "absent"
-    return status if status in _GROUPS else "failed"
+    return "wrong" if status == "partial" else status if status in _GROUPS else "failed"
 
 
 def _tally(results: list[Result]) -> tuple[Counter[str], Counter[str]]:
     """How many students are in each group, and how many made each mistake."""
-    mistakes = Counter(result.message for result in results if result.status == "wrong")
+    mistakes = Counter(result.message for result in results if _group(result.status) == "wrong")
     return Counter(_group(result.status) for result in results), mistakes
 
 
-def _lessons(report: Report) -> list[tuple[Source, list[str]]]:
-    by_lesson = groupby(report.results, key=lambda key: key[0])
-    return [(source(lesson), [name for _, name in keys]) for lesson, keys in by_lesson]
+_markdown = cache(markdown.render)
 
 
 def _page(template: str, **values: object) -> bytes:
-    return str(render(template, prose=prose, **values)).encode(errors="backslashreplace")
+    page = render(template, prose=prose, markdown=_markdown, rounded=rounded, **values)
+    return str(page).encode(errors="backslashreplace")
