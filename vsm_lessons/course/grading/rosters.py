@@ -14,6 +14,7 @@ from vsm_lessons.errors import InputError
 
 _CANVAS = ["id", "section"]
 _MOODLE = ["identifier", "grade", "maximum grade", "last modified (grade)"]
+_BLIND = "Participant"  # everyone's name, where Moodle hides them from the marker
 _KNOWN_BY = ["sis user id", "sis login id", "email address", "id number", "username"]
 
 
@@ -70,7 +71,8 @@ class Roster:
         if owner.id and owner.platform == self.platform:
             # The name must agree: for work by a group, Moodle's number is the group's.
             person = self.people.get(owner.id)
-            return [person] if person and _letters(person.name) == _letters(owner.name) else []
+            names = [_letters(person.name), _letters(_BLIND)] if person else []
+            return [person] if person and _letters(owner.name) in names else []
         found = [*index.get(_key(owner.name), []), *index.get(_words(owner.name), [])]
         for part in re.split(r"[ _]+", owner.name):  # as in lab1_20231_Ann
             others = _words(owner.name) - _words(part)
@@ -118,7 +120,7 @@ def _moodle(sheet: Sheet, path: Path) -> list[Person]:
                 f"In {path}, the row of {identifier!r} lacks a participant's number or a maximum "
                 "grade. Download the worksheet again."
             )
-        name = sheet.get(row, "full name") or "Participant"  # as the files of blind marking say
+        name = sheet.get(row, "full name") or _BLIND
         modified = sheet.get(row, "last modified (grade)")
         people.append(Person(name, found[1], _known_by(sheet, row), maximum, modified))
     return people
