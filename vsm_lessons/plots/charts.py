@@ -7,7 +7,7 @@ import pandas as pd
 import plotly.graph_objects as go
 
 from vsm_lessons.errors import InputError
-from vsm_lessons.plots.theme import COLOURS, SYMBOLS, figure, label, labels
+from vsm_lessons.plots.theme import COLOURS, SYMBOLS, figure, height_on_slide, label, labels
 
 MAX_POINTS = 10_000  # more makes a page crawl
 MAX_CELLS = 100_000
@@ -150,7 +150,8 @@ def arrows(points: pd.DataFrame, title: str = "") -> go.Figure:
     ]
     traces.sort(key=lambda trace: -np.hypot(trace["x"][1], trace["y"][1]))  # short ones on top
     chart = figure(traces, points.columns[0], points.columns[1], title, height=440)
-    chart.layout.xaxis.update(constrain="domain", constraintoward="left")
+    side = "center" if height_on_slide(chart) else "left"
+    chart.layout.xaxis.update(constrain="domain", constraintoward=side)
     chart.layout.yaxis.update(scaleanchor="x", constrain="domain")
     chart.layout.showlegend = False
     return chart

@@ -7,7 +7,7 @@ from unicodedata import east_asian_width
 import numpy as np
 import plotly.graph_objects as go
 
-from vsm_lessons.plots.theme import GREY, labels
+from vsm_lessons.plots.theme import GREY, height_on_slide, labels
 
 # Every length is in pixels. A box is a row of four: its centre, and half its width and height.
 _LINE = 14  # the height of a name
@@ -148,9 +148,9 @@ def _dotted(start: np.ndarray, end: np.ndarray) -> np.ndarray:
 def _fix_ranges(chart: go.Figure, spots: np.ndarray, width: int) -> tuple[np.ndarray, ...]:
     """Settle the axes. Returns their lower ends, the pixels to a unit, and their lengths."""
     axes = chart.layout.xaxis, chart.layout.yaxis
-    theme = chart.layout.template.layout  # a deck's has less height to give
-    height = min(chart.layout.height, theme.height or np.inf)
-    room = np.array([width, height - theme.margin.t - theme.margin.b - _TICKS])
+    height = min(chart.layout.height, height_on_slide(chart) or np.inf)
+    margin = chart.layout.template.layout.margin
+    room = np.array([width, height - margin.t - margin.b - _TICKS])
     is_set = np.array([axis.range is not None for axis in axes])
     ends = np.column_stack([np.nanmin(spots, axis=0), np.nanmax(spots, axis=0)])
     ends[is_set] = np.reshape([axis.range for axis in axes if axis.range is not None], (-1, 2))

@@ -57,6 +57,11 @@ pio.renderers.default = "plotly_mimetype"
 pio.renderers["plotly_mimetype"].config = CONFIG
 
 
+def height_on_slide(chart: go.Figure) -> int | None:
+    """The height that a figure can count on if it was made in a deck, and else None."""
+    return chart.layout.template.layout.height
+
+
 def label(text: object) -> str:
     """Text that plotly will show as it is, and not read as tags or as maths.
 

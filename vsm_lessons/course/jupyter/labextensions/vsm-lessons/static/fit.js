@@ -37,13 +37,14 @@ function fit(slide) {
   all(".jp-OutputArea-output > :not(.jupyter-widgets) thead").forEach((head) => tidy(head.parentElement));
   all(".vsm-cut tr").forEach((row) => (row.hidden = false));
   all(".vsm-cut").forEach((table) => table.classList.remove("vsm-cut"));
-  slide.classList.remove("vsm-tight");
   const holders = [slide, ...all(HOLDERS)];
-  for (const size of SIZES) {
-    slide.style.setProperty("--vsm-size", `${size}px`);
-    if (!holders.some(overflows) && !all("img").some(isSqueezed)) return;
+  for (const wraps of [false, true]) {
+    slide.classList.toggle("vsm-wraps", wraps);
+    for (const size of SIZES) {
+      slide.style.setProperty("--vsm-size", `${size}px`);
+      if (!holders.some(overflows) && !all("img").some(isSqueezed)) return;
+    }
   }
-  slide.classList.add("vsm-tight");
   all(".jp-OutputArea table").reverse().forEach((table) => cut(table, table.closest(".vsm-panel") ?? slide));
 }
 
