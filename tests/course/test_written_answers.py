@@ -215,6 +215,14 @@ def test_a_file_that_could_misplace_a_mark_is_refused(name, content, message, tm
     assert {path.name for path in tmp_path.iterdir()} == {"in", name}
 
 
+def test_a_student_of_an_earlier_lesson_who_hands_in_nothing_is_named(tmp_path):
+    hand_in(tmp_path, "Ann")
+    earlier = ["student,lesson,exercise,status,points", "Ann,0,a,right,1", "Bo,0,a,right,1"]
+    (tmp_path / "g.csv").write_text("\n".join([*earlier, "Cy,1,idf,right,1"]), encoding="utf-8")
+    grade(tmp_path, said := [])
+    assert "Nothing came from these students of g.csv: Bo." in said
+
+
 def test_a_notebook_gets_the_data_files_that_it_names(tmp_path, monkeypatch):
     monkeypatch.setattr(companions, "MAX_DATA_BYTES", 10)
     book, _ = handout()

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 from pathlib import Path
 
+from vsm_lessons.course.assignments.marked import check_versions
 from vsm_lessons.course.grading.entries import read_entries, saved_beside
 from vsm_lessons.course.grading.kernel import Limits
 from vsm_lessons.course.grading.marking import Job, Marking, mark_all
@@ -11,7 +12,7 @@ from vsm_lessons.course.grading.notebooks import Notebook
 from vsm_lessons.course.grading.outputs import Outputs
 from vsm_lessons.course.grading.paper import Paper, lesson_paper
 from vsm_lessons.course.grading.plan import plan
-from vsm_lessons.course.grading.report import Report, report_on
+from vsm_lessons.course.grading.report import Report, report_on, some
 from vsm_lessons.course.grading.rosters import Roster, read_roster
 from vsm_lessons.course.grading.settling import Settling
 from vsm_lessons.course.grading.submissions import Submission, read_class
@@ -49,6 +50,7 @@ def grade(
     entries = read_entries([*saved_beside(output), *saved])
     submissions = read_class(folder, [outputs.feedback.resolve()], assignment)
     notebooks = [notebook for submission in submissions for notebook in submission.notebooks]
+    check_versions(assignment, [{**n.about, "lesson": n.lesson} for n in notebooks], say)
     papers = _papers(folder, notebooks, chosen)
 
     def nothing_lost(old: Path, new: Path) -> bool:
@@ -96,6 +98,8 @@ def _students(
     for message in marks.rename(submissions + absent):
         say(message)
     marks.expect([submission.student for submission in submissions + absent])
+    if not roster and (known := marks.never_graded()):
+        say(f"Nothing came from these students of {marks.path.name}: {some(known)}.")
     absent = [submission for submission in absent if not marks.has_work_of(submission.student)]
     return sorted(submissions + absent, key=lambda submission: submission.student.casefold())
 

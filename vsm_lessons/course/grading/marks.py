@@ -69,6 +69,15 @@ class Marks:
         rows = (rows[0] for task, rows in self._of(student).items() if task[0] in self.lessons)
         return any(self.sheet.get(row, "status") != "missing" for row in rows)
 
+    def never_graded(self) -> list[str]:
+        """Students who have marks for other lessons, and are neither here nor in this run."""
+        return [
+            student
+            for student, rows in self._rows.items()
+            if student and rows and student.lstrip("0") not in self._unpadded
+            if not any(lesson in self.lessons for lesson, _ in rows)
+        ]
+
     def rename(self, submissions: Sequence[Submission]) -> Iterator[str]:
         """Give each student the name that their id has in the file, and never another's.
 

@@ -23,6 +23,7 @@ MAX_NOTEBOOK_BYTES = 200_000_000
 MAX_CODE_BYTES = 1_000_000  # of one cell, or of one module beside a notebook
 
 _ID = r"[\w.-]+"  # of a lesson or an assignment
+_AUTHORS = re.compile(r"^lesson = Assignment\(", re.MULTILINE)
 
 
 @dataclass(frozen=True)
@@ -42,6 +43,11 @@ class Notebook:
     @property
     def is_solutions(self) -> bool:
         return self.about.get("edition") == "solutions"
+
+    @property
+    def is_source(self) -> bool:
+        """An assignment as its author wrote it, which is nobody's submission."""
+        return not self.about and any(_AUTHORS.search(code) for _, code in self.cells)
 
 
 def read_notebook(file: File, assignment: Paper | None = None) -> Notebook:

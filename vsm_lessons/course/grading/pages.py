@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import Literal
 
 from markupsafe import Markup, escape
+from math_core import LatexError
 
 from vsm_lessons.course.grading import entries
 from vsm_lessons.course.grading.marking import NOT_IN_EDITION, Result
@@ -129,7 +130,13 @@ def _tally(results: list[Result]) -> tuple[Counter[str], Counter[str]]:
     return Counter(_group(result.status) for result in results), mistakes
 
 
-_markdown = cache(markdown.render)
+@cache
+def _markdown(text: str) -> Markup:
+    """Jupyter draws some LaTeX that we cannot, and that is no reason to stop grading."""
+    try:
+        return markdown.render(text)
+    except LatexError:
+        return Markup('<p class="words">{}</p>').format(text)
 
 
 def _page(template: str, **values: object) -> bytes:

@@ -107,8 +107,10 @@ def _opened(
                 inside = [replace(f, name=f"{file.name}/{f.name}") for f in _members(file, depth)]
                 yield file
                 yield from _opened(inside, assignment, depth + 1)
-            else:
-                yield read_notebook(file, assignment) if layouts.is_notebook(file.name) else file
+            elif not layouts.is_notebook(file.name):
+                yield file
+            elif not (notebook := read_notebook(file, assignment)).is_source:
+                yield notebook
         except (InputError, OSError) as error:
             why = error.strerror if isinstance(error, OSError) else error
             lesson = lesson_of(file.name, assignment)
