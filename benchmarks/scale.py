@@ -2,17 +2,21 @@
 
 Commands are run as whole programs, the explorers through lesson 10 with that file as its corpus,
 and the language models, which have no command, as functions.
+
+`python -m benchmarks.scale train kneser-ney` measures just those rows.
 """
 
+import argparse
 import subprocess
 import sys
-from collections.abc import Iterator
+from collections.abc import Sequence
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
 import pandas as pd
 
+from benchmarks.__main__ import print_figures
 from benchmarks.corpora import passages
 from benchmarks.lessons import in_kernel, solved
 from vsm_lessons.course.sources import source
@@ -28,10 +32,21 @@ text = make_splits(raw[100_000:], raw[:100_000], min_count=len(raw) // 500_000)
 """
 FUNCTIONS = {
     "trigram": "from vsm_lessons.smoothing import InterpolatedTrigram as Model; Model(text)",
-    "Kneser-Ney": "from vsm_lessons.smoothing import KneserNey; KneserNey(text)",
-    "network, one epoch": "from vsm_lessons.nplm import Network, Recipe, Training\n"
-    "Training(Network(text), text, Recipe(epochs=1)).run()",
+    "kneser-ney": "from vsm_lessons.smoothing import KneserNey; KneserNey(text)",
+    # A step costs the same at either size, and the first has all the memory that an epoch needs.
+    "network": "from vsm_lessons.nplm import Network, Training\n"
+    "training = Training(Network(text), text)\n"
+    "for _ in range(1000): training.step()",
 }
+COMMANDS = {
+    f"search-{model}": ["search", "{text}", "a storm at sea", "--model", model]
+    for model in ["tfidf", "bm25", "lsa", "vectors"]
+} | {
+    "train": ["train", "{text}", "-o", "{vectors}"],
+    "neighbours": ["neighbours", "{vectors}", "ship"],
+    "analogies": ["analogies", "{vectors}"],
+}
+ROWS = [*COMMANDS, *FUNCTIONS, "lesson-10"]
 
 
 # A process's peak starts at its parent's, so a small one stands between.
@@ -55,32 +70,35 @@ def lesson_ten(file: Path) -> dict[str, Any]:
     return in_kernel(book, str(file.parent))
 
 
-def measure(file: Path) -> Iterator[tuple[str, dict[str, Any]]]:
-    vectors = file.with_name("vectors.txt")
-    commands: dict[str, list[str | Path]] = {
-        f"search --model {model}": ["search", file, "a storm at sea", "--model", model]
-        for model in ["tfidf", "bm25", "lsa", "vectors"]
-    }
-    commands["train"] = ["train", file, "-o", vectors]
-    commands["neighbours"] = ["neighbours", vectors, "ship"]
-    commands["analogies"] = ["analogies", vectors]
-    for name, arguments in commands.items():
-        yield f"vsm {name}", whole_program("-m", "vsm_lessons", *arguments)
-    for name, line in FUNCTIONS.items():
-        yield name, whole_program("-c", _STREAMS + line, file)
-    yield "lesson 10", lesson_ten(file)
+def measure(row: str, file: Path) -> dict[str, Any]:
+    print(f"{row}, on {file.name}", file=sys.stderr)
+    if row in FUNCTIONS:
+        return whole_program("-c", _STREAMS + FUNCTIONS[row], file)
+    if row not in COMMANDS:
+        return lesson_ten(file)
+    vectors = file.with_suffix(".vec")
+    if row != "train" and "{vectors}" in COMMANDS[row] and not vectors.exists():
+        measure("train", file)
+    arguments = (part.format(text=file, vectors=vectors) for part in COMMANDS[row])
+    return whole_program("-m", "vsm_lessons", *arguments)
 
 
-def run() -> dict[str, Any]:
+def run(rows: Sequence[str] = ROWS) -> dict[str, Any]:
     figures: dict[str, dict[str, dict[str, Any]]] = {}
     with TemporaryDirectory() as folder:
-        file = Path(folder, "passages.txt")
         for size, count in SIZES.items():
+            file = Path(folder, f"{count}-passages.txt")
             file.write_text("\n".join(passages(count)), encoding="utf-8")
-            figures[size] = dict(measure(file))
+            figures[size] = {row: measure(row, file) for row in rows}
     usual, large = (pd.DataFrame(each).T[["seconds", "peak_mb"]] for each in figures.values())
     table = usual.join(large, rsuffix="_ten_times").join(large / usual, rsuffix="_growth")
-    return {
-        "runs": table.astype(float).reset_index(names="work").to_dict("records"),
-        "explorers": [{"size": size, **each["lesson 10"]} for size, each in figures.items()],
-    }
+    result = {"runs": table.astype(float).reset_index(names="work").to_dict("records")}
+    if "lesson-10" in rows:
+        result["explorers"] = [{"size": size, **of["lesson-10"]} for size, of in figures.items()]
+    return result
+
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(prog="python -m benchmarks.scale")
+    parser.add_argument("rows", nargs="+", choices=ROWS)
+    print_figures("scale", run(parser.parse_args().rows))

@@ -5,11 +5,12 @@ from typing import NamedTuple
 import numpy as np
 
 from vsm_lessons.language_model import LanguageModel
-from vsm_lessons.streams import Splits, contexts_of, last_words
+from vsm_lessons.streams import Splits, last_words
 from vsm_lessons.support.checks import whole_number
 from vsm_lessons.training.sizes import MAX_CONTEXT
 
 UNSEEN = -1  # the number of a context that the training text does not hold
+_AT_ONCE = 1_000_000  # tokens that are looked up together
 
 
 class Table(NamedTuple):
@@ -30,7 +31,7 @@ class Table(NamedTuple):
 
     def find(self, contexts: np.ndarray, words: np.ndarray) -> np.ndarray:
         """The place of each pair among the stored cells, or UNSEEN if it is not stored."""
-        wanted = contexts * self.vocabulary + words  # an UNSEEN context makes a negative key
+        wanted = contexts * np.int64(self.vocabulary) + words  # negative for an UNSEEN context
         # The keys are sorted, so a binary search says where each would be. Then see if it is there.
         places = np.minimum(np.searchsorted(self.keys, wanted), len(self.keys) - 1)
         return np.where(self.keys[places] == wanted, places, UNSEEN)
@@ -42,7 +43,7 @@ class Table(NamedTuple):
 
     def totals(self) -> np.ndarray:
         """The total of each context's row. A 0 is added last, where UNSEEN (−1) will find it."""
-        return np.append(np.bincount(self.cells()[0], self.values), 0)
+        return np.append(np.bincount(self.keys // self.vocabulary, self.values), 0)
 
 
 def count_pairs(contexts: np.ndarray, words: np.ndarray, vocabulary: int) -> Table:
@@ -52,7 +53,26 @@ def count_pairs(contexts: np.ndarray, words: np.ndarray, vocabulary: int) -> Tab
     >>> table.keys.tolist(), table.values.tolist()
     ([4, 12], [1, 2])
     """
-    return Table(*np.unique(contexts * vocabulary + words, return_counts=True), vocabulary)
+    keys = contexts * np.int64(vocabulary) + words
+    # The rest is np.unique(keys, return_counts=True), in half the memory.
+    keys.sort()
+    is_new = np.concatenate([[True], keys[1:] != keys[:-1], [True]])  # and the end, for `diff`
+    keys = keys[is_new[: len(keys)]]
+    return Table(keys, np.diff(np.flatnonzero(is_new)), vocabulary)
+
+
+def _lengthen(contexts: np.ndarray, words: np.ndarray, back: int, vocabulary: int) -> Table:
+    """Add to each token's context the word `back` places before it. `contexts` is renumbered.
+
+    The new numbers are places in the table that is returned. RARE fills in before the start.
+    """
+    word_before = np.zeros_like(contexts)
+    word_before[back:] = words[:-back]
+    table = count_pairs(contexts, word_before, vocabulary)
+    for start in range(0, len(words), _AT_ONCE):
+        part = slice(start, start + _AT_ONCE)
+        contexts[part] = table.find(contexts[part], word_before[part])
+    return table
 
 
 class Counts:
@@ -78,12 +98,11 @@ class Counts:
     def __init__(self, text: Splits, order: int) -> None:
         self.order = whole_number("order", order, most=MAX_CONTEXT + 1)  # the n of n-gram
         V, words = len(text.words), text.train
-        contexts = np.zeros(len(words), dtype=np.int64)  # the number of each token's context
+        contexts = np.zeros(len(words), dtype=np.int32)  # the number of each token's context
         self.preceding: list[Table] = []
         self.following = [count_pairs(contexts, words, V)]
-        for word_before in contexts_of(words, self.order - 1).T[::-1]:  # 1 back, then 2 back ...
-            self.preceding.append(count_pairs(contexts, word_before, V))
-            contexts = self.preceding[-1].find(contexts, word_before)
+        for back in range(1, self.order):
+            self.preceding.append(_lengthen(contexts, words, back, V))
             self.following.append(count_pairs(contexts, words, V))
         self.totals = [table.totals() for table in self.following]
 

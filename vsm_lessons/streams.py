@@ -1,8 +1,10 @@
 """A text as one long stream of word numbers, cut into parts for training, tuning and testing."""
 
 import reprlib
-from collections.abc import Iterable, Sequence
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from itertools import chain, count
 from numbers import Real
 
 import numpy as np
@@ -18,6 +20,7 @@ from vsm_lessons.text import WORD, caseless, standardise
 RARE = "<rare>"  # word number 0: it stands for every word that is not in the vocabulary
 
 _WORD_OR_MARK = regex.compile(rf"{RARE}|{WORD}|\S")
+_STRETCH = regex.compile(r"(?s).{1,100000}[^ \n]*")  # of a long text: it ends between words
 
 
 def words_and_marks(text: str) -> list[str]:
@@ -85,9 +88,24 @@ def choose_words(tokens: Sequence[str], min_count: int = 1) -> pd.Index:
     >>> choose_words("to be or not to be to".split(), min_count=2).tolist()
     ['<rare>', 'to', 'be']
     """
-    counts = pd.Series(tokens, dtype=object).value_counts(sort=False).drop(RARE, errors="ignore")
+    return _commonest(*_number_as_they_come(tokens), min_count)
+
+
+def _commonest(different: list[str], numbers: np.ndarray, min_count: int) -> pd.Index:
+    counts = pd.Series(np.bincount(numbers), different).drop(RARE, errors="ignore")
     kept = commonest_first(counts.to_numpy(), min_count=min_count)
     return pd.Index([RARE, *counts.index[kept]])
+
+
+def _number_as_they_come(tokens: Iterable[str]) -> tuple[list[str], np.ndarray]:
+    """The different tokens, and each token's place among them.
+
+    >>> _number_as_they_come(["to", "be", "to"])
+    (['to', 'be'], array([0, 1, 0]))
+    """
+    number_of: dict[str, int] = defaultdict(count().__next__)  # a new token gets the next number
+    numbers = np.fromiter(map(number_of.__getitem__, tokens), np.int64)
+    return list(number_of), numbers
 
 
 def number_tokens(tokens: Sequence[str], words: pd.Index) -> np.ndarray:
@@ -112,19 +130,20 @@ def number_text(text: str | Sequence[str] | np.ndarray, words: pd.Index) -> np.n
     elif isinstance(text, Sequence | np.ndarray) and len(text) and isinstance(text[0], Real):
         check_numbers(stream := np.asarray(text), words)
         return stream
-    tokens = _as_tokens(text)
+    tokens = list(_each_token(text))
     if not all(token in words for token in tokens):
         spelling = {caseless(word): word for word in words[::-1].tolist()}  # the commonest wins
         tokens = [t if t in words else spelling.get(caseless(t), RARE) for t in tokens]
     return number_tokens(tokens, words)
 
 
-def _as_tokens(text: str | Iterable[str]) -> list[str]:
+def _each_token(text: str | Iterable[str]) -> Iterator[str]:
+    """A text is cut a stretch at a time: as a list of strings, it would take ten times the room."""
     if isinstance(text, str):
-        return words_and_marks(text)
+        return chain.from_iterable(words_and_marks(part[0]) for part in _STRETCH.finditer(text))
     tokens = as_words(text)
     check_tokens(dict.fromkeys(tokens).keys())
-    return tokens
+    return iter(tokens)
 
 
 def make_splits(
@@ -138,9 +157,10 @@ def make_splits(
     >>> make_splits("the cat sat on the mat", "the dog sat").validation.tolist()
     [1, 0, 3]
     """
-    parts = [_as_tokens(part) for part in (train, validation, test)]
-    words = choose_words(parts[0], min_count)
-    return Splits(words, *(number_tokens(part, words) for part in parts))
+    parts = [_number_as_they_come(_each_token(part)) for part in (train, validation, test)]
+    words = _commonest(*parts[0], min_count)
+    streams = (number_tokens(different, words)[numbers] for different, numbers in parts)
+    return Splits(words, *streams)
 
 
 def contexts_of(stream: np.ndarray, size: int) -> np.ndarray:

@@ -38,6 +38,19 @@ def test_marks_are_tokens_and_rare_survives_a_round_trip():
     assert make_splits("a <rare> a").words.tolist() == [RARE, "a"]
 
 
+def test_a_long_text_is_cut_in_stretches_as_it_would_be_whole(speeches):
+    raw = "\n".join(list(speeches)[-8:]) + " ΟΔΟΣ 1,500 don’t" * 20_000
+    text = make_splits(raw)
+    assert len(raw) > 500_000 and text.words[text.train].tolist() == words_and_marks(raw)
+
+
+def test_counts_are_right_where_context_times_vocabulary_passes_32_bits(monkeypatch):
+    monkeypatch.setattr("vsm_lessons.ngram._AT_ONCE", 999)
+    words = [f"w{n}" for n in range(70_000)]
+    model = NGram(make_splits(words * 2), order=3)
+    assert (model.probabilities(words)[2:] == 1).all()
+
+
 def test_the_vocabulary_comes_from_the_training_text_alone():
     text = make_splits("b a a c b a", "z z z a", "c", min_count=2)
     assert text.words.tolist() == [RARE, "a", "b"]
