@@ -11,7 +11,7 @@ SETTINGS = Settings(dim=200, window=10, epochs=10, min_count=20, x_max=10, alpha
 
 
 def main() -> None:
-    pack(train_glove((text for _, text in books()), SETTINGS), GLOVE_FILE)
+    pack(train_glove((text for _, text in books()), SETTINGS, sample_below=0), GLOVE_FILE)
     google = analogy_questions("google")
     print(by_category(evaluate(glove_vectors(), google).assign(half=halves(google)), "half"))
 

@@ -52,7 +52,7 @@ def from_speeches() -> Named:
     text = make_splits("\n".join(texts), "\n".join(held_out), min_count=MIN_COUNT)
     yield "the network's table C", Training(Network(text), text, SPEECH_RECIPE).run().vectors()
     yield "skip-gram", SkipGram(texts).train().vectors()
-    yield "GloVe", train_glove(texts, Settings(dim=DIMENSIONS, epochs=10))
+    yield "GloVe", train_glove(texts, Settings(dim=DIMENSIONS, epochs=10), sample_below=0)
 
 
 def from_books() -> Named:

@@ -18,15 +18,16 @@ import pandas as pd
 from numba import njit
 from threadpoolctl import threadpool_limits
 
-from vsm_lessons.blocks import Block, Cells, deal
+from vsm_lessons.blocks import Block, Cells, deal_rows, weight
 from vsm_lessons.blocks.grid import GROUPS, by_group, by_word, rounds
-from vsm_lessons.cooccurrence import cooccurrences
+from vsm_lessons.blocks.sampling import sampled
+from vsm_lessons.cooccurrence.counting import Meetings
 from vsm_lessons.corpus import Corpus
 from vsm_lessons.errors import InputError
-from vsm_lessons.support.checks import one_of
+from vsm_lessons.support.checks import number, one_of
 from vsm_lessons.text.texts import Texts
 from vsm_lessons.training.epochs import Round, Trainer, choose_part, vocabulary_of
-from vsm_lessons.training.settings import Settings
+from vsm_lessons.training.settings import SAMPLE_BELOW, Settings
 from vsm_lessons.training.sizes import check_model_size
 from vsm_lessons.vectors import WordVectors
 from vsm_lessons.weighting import unit_rows
@@ -123,7 +124,8 @@ def join(w: np.ndarray, c: np.ndarray, commonness: np.ndarray) -> np.ndarray:
 class GloVe(Trainer):
     """Lowers J = Σ f(X_ij) (w_i · c_j + b_i + b'_j − log X_ij)², by `descend` on every cell.
 
-    `train()` does the epochs. `losses` then has each epoch's mean loss of a cell.
+    `train()` does the epochs. `losses` then has each epoch's mean loss of a cell. With
+    `sample_below`, an epoch visits only some of the cells whose count is below it: see `sampled`.
 
     >>> settings = Settings(dim=4, min_count=1)
     >>> model = GloVe(prepare(["to be or not to be"], settings), settings).train(3)
@@ -131,10 +133,18 @@ class GloVe(Trainer):
     (<vectors for 4 words, 4 numbers each>, True)
     """
 
-    def __init__(self, cells: Cells, settings: Settings = DEFAULTS, threads: int | None = None):
+    def __init__(
+        self,
+        cells: Cells,
+        settings: Settings = DEFAULTS,
+        threads: int | None = None,
+        sample_below: float = 0,
+    ) -> None:
         _check_cells(cells, settings)
         super().__init__(threads)
         self.cells, self.settings = cells, settings
+        count = np.array(number("sample_below", sample_below, may_be_zero=True))
+        self._least = float(weight(count, cells.made_with["x_max"], cells.made_with["alpha"]))
         self._random = np.random.default_rng(settings.seed)
         self._words, self._contexts = self._start(), self._start()
 
@@ -169,7 +179,10 @@ class GloVe(Trainer):
     def _descend(self, g: int, h: int) -> tuple[float, int]:
         words = Parameters(*(values[g] for values in self._words))
         contexts = Parameters(*(values[h] for values in self._contexts))
-        return descend(self.cells.blocks[g][h], words, contexts, np.float32(self.settings.rate))
+        block = self.cells.blocks[g][h]
+        visited = sampled(block, self._least, len(self.losses)) if self._least else block
+        J, _ = descend(visited, words, contexts, np.float32(self.settings.rate))
+        return J, len(block.i)  # a visited cell's greater weight stands in for the others
 
     def _highest_loss(self, examples: int) -> float:
         """About twice the J of an untrained model, however few of the cells gave it."""
@@ -192,11 +205,15 @@ def _check_cells(cells: Cells, settings: Settings) -> None:
 def prepare(
     texts: Texts | Corpus, settings: Settings = DEFAULTS, threads: int | None = None
 ) -> Cells:
-    """Count the texts, a meeting at distance d as 1/d, and make the counts ready for training."""
+    """Count the texts, a meeting at distance d as 1/d, and make the counts ready for training.
+
+    This is `deal(cooccurrences(...))`, but for some rows at a time, which needs far less memory.
+    """
     corpus = vocabulary_of(texts, settings)
-    counts = cooccurrences(corpus, settings.window, by_distance=True, threads=threads)
+    d = np.arange(1, min(settings.window, len(corpus.ids)) + 1)
+    words, X = corpus.words, Meetings(corpus, directions=[-1, 1], worth=1 / d)
     del corpus  # the next step is the one that needs the most memory
-    cells = deal(counts, settings.x_max, settings.alpha, threads)
+    cells = deal_rows(words, X.rows, settings.x_max, settings.alpha, threads)
     return replace(cells, made_with=counting_settings(settings))
 
 
@@ -207,7 +224,11 @@ def counting_settings(settings: Settings) -> dict[str, Any]:
 
 
 def train_glove(
-    texts: Texts | Corpus, settings: Settings = DEFAULTS, threads: int | None = None
+    texts: Texts | Corpus,
+    settings: Settings = DEFAULTS,
+    threads: int | None = None,
+    sample_below: float = SAMPLE_BELOW,
 ) -> WordVectors:
-    """From texts to vectors. The same settings give the same vectors at any number of threads."""
-    return GloVe(prepare(texts, settings, threads), settings, threads).train().vectors()
+    """From texts to vectors, as `vsm train` does. The number of threads changes no result."""
+    cells = prepare(texts, settings, threads)
+    return GloVe(cells, settings, threads, sample_below).train().vectors()

@@ -1,4 +1,5 @@
 from dataclasses import replace
+from itertools import chain, product
 from threading import Event, Thread
 
 import numpy as np
@@ -11,6 +12,8 @@ from scipy import sparse
 from vsm_lessons.analogies import evaluate, totals
 from vsm_lessons.blocks import Block, deal, weight
 from vsm_lessons.blocks.grid import GROUPS
+from vsm_lessons.blocks.sampling import sampled
+from vsm_lessons.cooccurrence import cooccurrences
 from vsm_lessons.corpus import encode
 from vsm_lessons.datasets.evaluation import analogy_questions
 from vsm_lessons.errors import InputError
@@ -74,6 +77,40 @@ def test_every_cell_is_dealt_once_with_its_own_count(size, seed):
             np.add.at(rebuilt, places, np.exp(block.log_X))
             assert np.allclose(block.f, np.minimum(counts[places] / 3, 1))
     assert np.allclose(rebuilt, counts)
+
+
+def test_preparing_some_rows_at_a_time_gives_the_cells_of_the_whole_table(speeches, cells):
+    corpus = encode(speeches[:20]).commonest(min_count=SMALL.min_count, keep_gaps=False)
+    whole = deal(cooccurrences(corpus, SMALL.window, by_distance=True))
+    assert np.array_equal(cells.commonness, whole.commonness)
+    for ours, theirs in zip(chain(*cells.blocks), chain(*whole.blocks), strict=True):
+        assert all(map(np.array_equal, ours, theirs))
+
+
+@given(seed=st.integers(0, 99), least=st.floats(0.05, 1), epochs=st.integers(1, 40))
+def test_sampling_gives_every_cell_its_weight_to_within_one_visit(seed, least, epochs):
+    f = np.random.default_rng(seed).random(300, np.float32) ** 3
+    numbers = np.arange(300, dtype=np.uint16)
+    visits = [sampled(Block(numbers, numbers, -f, f), least, epoch) for epoch in range(epochs)]
+    assert all(np.array_equal(visit.log_X, -f[visit.j]) for visit in visits)
+    given = sum(np.bincount(visit.i, visit.f, len(f)) for visit in visits)
+    assert np.abs(given - epochs * f).max() <= least + 1e-4
+
+
+def test_sampling_lowers_the_whole_loss_nearly_as_far_and_reports_it(cells):
+    def whole_loss(model):
+        words, contexts = (model.vectors(part).values for part in ("word", "context"))
+        b, J = model.biases().to_numpy(), 0
+        for g, h in product(range(GROUPS), repeat=2):
+            i, j, log_X, f = cells.blocks[g][h]
+            i, j = i * GROUPS + g, j * GROUPS + h
+            J += f @ ((words[i] * contexts[j]).sum(axis=1) + b[i, 0] + b[j, 1] - log_X) ** 2
+        return J / cells.count
+
+    full, quick = (GloVe(cells, SMALL, sample_below=below).train(8) for below in (0, 4))
+    assert whole_loss(quick) == pytest.approx(whole_loss(full), rel=0.1)
+    assert quick.losses[-1] == pytest.approx(full.losses[-1], rel=0.15)
+    assert quick.losses != full.losses
 
 
 def test_a_table_of_low_rank_is_recovered():

@@ -144,6 +144,17 @@ def test_a_run_that_diverges_stops_says_why_and_keeps_good_weights(kind, changes
     assert run.network.perplexity(CHAIN.test) < 20
 
 
+@pytest.mark.parametrize(("optimiser", "usual"), [("sgd", 0), ("rmsprop", 0.002)])
+def test_each_optimiser_has_its_own_weight_decay(optimiser, usual):
+    text, recipe = make_splits("red sea , blue sky . " * 30), Recipe(batch=8, optimiser=optimiser)
+    unasked, same, other = (
+        Training(Network(text, SHAPE), text, replace(recipe, weight_decay=decay)).run()
+        for decay in (None, usual, 0.001)
+    )
+    assert unasked.perplexity(text.train) == same.perplexity(text.train)
+    assert unasked.perplexity(text.train) != other.perplexity(text.train)
+
+
 def test_early_stopping_and_weight_decay_each_curb_learning_noise_by_heart():
     noise = [f"w{number}" for number in np.random.default_rng(0).integers(0, 20, 900)]
     text = make_splits(noise[:300], noise[300:600], noise[600:])

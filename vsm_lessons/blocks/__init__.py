@@ -1,10 +1,12 @@
 """What GloVe trains on: the cells of a table of counts, each with its logarithm and its weight."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
+from scipy import sparse
 
 from vsm_lessons.blocks.grid import GROUPS, MAX_WORDS, shuffled_blocks
 from vsm_lessons.cooccurrence import check_counts
@@ -66,16 +68,31 @@ def deal(
     check_counts(counts)
     if not counts.documents.equals(counts.terms):
         raise InputError("GloVe needs counts of words × the same words: use cooccurrences().")
-    if len(counts.terms) > MAX_WORDS:
+    return deal_rows(counts.terms, lambda words: counts.values[words], x_max, alpha, threads)
+
+
+def deal_rows(
+    words: pd.Index,
+    rows_of: Callable[[np.ndarray], sparse.csr_array],
+    x_max: float,
+    alpha: float,
+    threads: int | None,
+) -> Cells:
+    """`deal`, from a function that gives the rows of some words: the whole table need not exist."""
+    if len(words) > MAX_WORDS:
         raise InputError(f"The limit is {MAX_WORDS:,} words. Raise the minimum count.")
+    totals = np.zeros(len(words))
 
     def row_of_blocks(group: int) -> list[Block]:
-        return [
-            Block(i, j, np.log(X_ij), weight(X_ij, x_max, alpha))
-            for i, j, X_ij in shuffled_blocks(counts.values, group)
-        ]
+        rows = rows_of(np.arange(group, len(words), GROUPS))
+        totals[group::GROUPS] = rows.sum(axis=1)
+        blocks = []
+        for i, j, X_ij in shuffled_blocks(rows, group):
+            f = weight(X_ij, x_max, alpha)
+            blocks.append(Block(i, j, np.log(X_ij, out=X_ij), f))  # log X takes the place of X
+        return blocks
 
-    grid = in_threads(row_of_blocks, range(GROUPS), "Shuffling", threads)
+    grid = in_threads(row_of_blocks, range(GROUPS), "Preparing the cells", threads)
     blocks = [block for row in grid for block in row]
     count = sum(len(block.i) for block in blocks)
     if not count:
@@ -84,5 +101,5 @@ def deal(
             "or lower the minimum count."
         )
     J = sum(float((block.f * block.log_X**2).sum()) for block in blocks)
-    commonness = np.log1p(counts.values.sum(axis=1), dtype=np.float32)
-    return Cells(counts.terms, commonness, grid, count, J / count, {"x_max": x_max, "alpha": alpha})
+    commonness = np.log1p(totals, dtype=np.float32)
+    return Cells(words, commonness, grid, count, J / count, {"x_max": x_max, "alpha": alpha})

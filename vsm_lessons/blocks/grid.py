@@ -10,15 +10,15 @@ import numpy as np
 from numba import njit
 from scipy import sparse
 
+from vsm_lessons.support.arrays import aligned_copy
 from vsm_lessons.support.draws import draw
 
 GROUPS = 16
 MAX_WORDS = 1_000_000  # so that a word's place in its group fits in two bytes
 
 
-def shuffled_blocks(X: sparse.csr_array, g: int) -> list[tuple[np.ndarray, ...]]:
-    """Row g of the grid. For each block: its cells' word places, context places and counts."""
-    rows = X[g::GROUPS]
+def shuffled_blocks(rows: sparse.csr_array, g: int) -> list[tuple[np.ndarray, ...]]:
+    """Group g's rows as blocks. For each: its cells' word places, context places and counts."""
     rows.eliminate_zeros()
     counts = rows.data.astype(np.float32, copy=False)
     *columns, edges = _deal_cells(rows.indptr, rows.indices, counts, g)
@@ -33,7 +33,7 @@ def rounds(random: np.random.Generator) -> list[np.ndarray]:
 
 def by_group(rows: np.ndarray) -> np.ndarray:
     """Deal rows out: row i goes to [i % 16, i // 16]. Their number must be a multiple of 16."""
-    return rows.reshape(-1, GROUPS, *rows.shape[1:]).swapaxes(0, 1).copy()
+    return aligned_copy(rows.reshape(-1, GROUPS, *rows.shape[1:]).swapaxes(0, 1))
 
 
 def by_word(groups: np.ndarray) -> np.ndarray:

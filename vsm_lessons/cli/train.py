@@ -9,7 +9,7 @@ import typer
 from vsm_lessons.cli import common, reading
 from vsm_lessons.cli.vectors import load_questions
 from vsm_lessons.errors import InputError
-from vsm_lessons.training.settings import SWEEP_DIMS, SWEEP_WINDOWS, Settings
+from vsm_lessons.training.settings import SAMPLE_BELOW, SWEEP_DIMS, SWEEP_WINDOWS, Settings
 from vsm_lessons.training.sizes import TEXT_NEEDED, check_vocabulary
 
 if TYPE_CHECKING:
@@ -29,6 +29,14 @@ MaxWords = Annotated[
 XMax = Annotated[float, typer.Option(metavar="X", help="The count at which a pair weighs in full.")]
 Alpha = Annotated[float, typer.Option(metavar="X", help="How fast a rarer pair's weight falls.")]
 Rate = Annotated[float, typer.Option(metavar="X", help="The learning rate.")]
+SampleBelow = Annotated[
+    float,
+    typer.Option(
+        min=0,
+        metavar="X",
+        help="A pair with a lower count is visited less often, and weighs more. 0 visits all.",
+    ),
+]
 Threads = Annotated[
     int | None, typer.Option(min=1, metavar="N", help="All cores unless given. Changes no result.")
 ]
@@ -51,6 +59,7 @@ def train(
     alpha: Alpha = Settings.alpha,
     rate: Rate = Settings.rate,
     seed: Seed = Settings.seed,
+    sample_below: SampleBelow = SAMPLE_BELOW,
     threads: Threads = None,
     column: reading.ColumnOption = None,
     encoding: reading.EncodingOption = None,
@@ -69,7 +78,7 @@ def train(
             settings,
             threads,
         )
-        model = GloVe(cells, settings, threads).train()
+        model = GloVe(cells, settings, threads, sample_below).train()
         write_vectors(model.vectors(), draft)
     common.say(
         f"Wrote {len(cells.words):,} words x {dim} numbers to {output}. "

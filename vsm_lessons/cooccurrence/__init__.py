@@ -4,7 +4,7 @@ from typing import Literal
 
 import numpy as np
 
-from vsm_lessons.cooccurrence.counting import count_meetings
+from vsm_lessons.cooccurrence.counting import Meetings
 from vsm_lessons.corpus import Corpus, encode
 from vsm_lessons.errors import InputError
 from vsm_lessons.matrix import TermMatrix
@@ -43,7 +43,7 @@ def cooccurrences(
 
     d = np.arange(1, min(window, len(corpus.ids)) + 1)
     worth = 1 / d if by_distance else np.ones(len(d))
-    X = count_meetings(corpus, _DIRECTIONS[side], worth, threads)  # X[w, c] += worth of a meeting
+    X = Meetings(corpus, _DIRECTIONS[side], worth).table(threads)  # X[w, c] += worth of a meeting
     return TermMatrix(X, corpus.words, corpus.words)
 
 

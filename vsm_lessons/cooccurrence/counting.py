@@ -18,24 +18,30 @@ _DOCUMENT_END = GAP - 1
 _JOBS = 64
 
 
-def count_meetings(
-    corpus: Corpus, directions: list[int], worth: np.ndarray, threads: int | None
-) -> sparse.csr_array:
-    """X[w, c] += worth[d − 1] whenever c stands d places from w, to the left (−1) or right (1)."""
-    V = len(corpus.words)
-    text = np.insert(corpus.ids, corpus.starts, _DOCUMENT_END)
-    first = np.cumsum([0, *corpus.frequencies()])  # word w is at places[first[w] : first[w + 1]]
-    places = _places_by_word(text, first)
+class Meetings:
+    """X[w, c] += worth[d − 1] whenever c stands d places from w, to the left (−1) or right (1).
 
-    def count(words: tuple[int, int]) -> sparse.csr_array:
-        start, end = words
-        rows = _count_rows(text, places, first[start : end + 1], np.array(directions), worth, V)
-        return sparse.csr_array(rows, shape=(end - start, V))
+    >>> meetings = Meetings(encode(["a b a c"]), [1], worth=np.array([1, 0.5]))
+    >>> meetings.rows(np.array([0])).toarray().tolist()  # what comes after "a"
+    [[0.5, 1.0, 1.0]]
+    """
 
-    # Each job gets whole words, and about an equal share of the text.
-    cuts = np.searchsorted(first, np.linspace(0, first[-1], _JOBS, endpoint=False))
-    parts = in_threads(count, list(pairwise(np.unique([*cuts, V]))), "Counting", threads)
-    return sparse.vstack(parts, format="csr")
+    def __init__(self, corpus: Corpus, directions: list[int], worth: np.ndarray) -> None:
+        self.V, self.directions, self.worth = len(corpus.words), np.array(directions), worth
+        self.text = np.insert(corpus.ids, corpus.starts, _DOCUMENT_END)
+        self.first = np.cumsum([0, *corpus.frequencies()])
+        self.places = _places_by_word(self.text, self.first)  # w's are [first[w] : first[w + 1]]
+
+    def rows(self, words: np.ndarray) -> sparse.csr_array:
+        """Count the rows of some words only."""
+        rows = _count_rows(self.text, self.places, self.first, words, self.directions, self.worth)
+        return sparse.csr_array(rows, shape=(len(words), self.V))
+
+    def table(self, threads: int | None) -> sparse.csr_array:
+        """All the rows. Each job gets whole words, and about an equal share of the text."""
+        cuts = np.searchsorted(self.first, np.linspace(0, self.first[-1], _JOBS, endpoint=False))
+        jobs = [np.arange(start, end) for start, end in pairwise(np.unique([*cuts, self.V]))]
+        return sparse.vstack(in_threads(self.rows, jobs, "Counting", threads), format="csr")
 
 
 @njit(cache=True, nogil=True)
@@ -72,22 +78,23 @@ def _count_rows(
     text: np.ndarray,
     places: np.ndarray,
     first: np.ndarray,
+    words: np.ndarray,
     directions: np.ndarray,
     worth: np.ndarray,
-    V: int,
 ) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     """Some words' rows in sparse form: the values, their columns, and where each row starts."""
-    most_cells = np.minimum(np.diff(first) * len(directions) * len(worth), V).sum()
+    V = len(first) - 1
+    most_cells = np.minimum(np.diff(first)[words] * len(directions) * len(worth), V).sum()
     values, columns = np.empty(most_cells, np.float32), np.empty(most_cells + 1, np.int32)
-    row_starts = np.zeros(len(first), np.int32)
+    row_starts = np.zeros(len(words) + 1, np.int32)
     X_w = np.zeros(V)  # one full row, used for each word in turn
-    for w in range(len(first) - 1):
-        start, its_places = row_starts[w], places[first[w] : first[w + 1]]
+    for row, w in enumerate(words):
+        start, its_places = row_starts[row], places[first[w] : first[w + 1]]
         end = start + _count_row(text, its_places, directions, worth, X_w, columns[start:])
         for cell in range(start, end):  # move the row's counts out, which leaves it all zeros
             values[cell] = X_w[columns[cell]]
             X_w[columns[cell]] = 0
-        row_starts[w + 1] = end
+        row_starts[row + 1] = end
     return values[: row_starts[-1]], columns[: row_starts[-1]], row_starts
 
 

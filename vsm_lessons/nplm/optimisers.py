@@ -18,6 +18,7 @@ class SGD:
     """
 
     USUAL_RATE = 1.0
+    USUAL_DECAY = 0.0  # a rare word's steps are too small to hold out against any
 
     def __init__(self, parameter: np.ndarray) -> None:
         self.parameter = parameter
@@ -40,6 +41,7 @@ class RMSProp:
     """
 
     USUAL_RATE = 0.01
+    USUAL_DECAY = 0.002
 
     def __init__(self, parameter: np.ndarray) -> None:
         self.table = parameter[:, None] if parameter.ndim == 1 else parameter

@@ -57,6 +57,7 @@ class Training:
         self._sampler = Sampler(text.unigram(), recipe.samples) if recipe.samples else None
         optimiser = OPTIMISERS[recipe.optimiser]
         self.rate = recipe.rate or optimiser.USUAL_RATE
+        self.decay = optimiser.USUAL_DECAY if recipe.weight_decay is None else recipe.weight_decay
         self._optimisers = {
             name: optimiser(values)
             for name, values in network.parameters.items()
@@ -103,7 +104,7 @@ class Training:
         loss, gradients = self._loss_and_gradients(self._contexts[batch], self.text.train[batch])
         self._stop_if_diverged(loss)
         pace = self.pace(self.steps)
-        decay = (1 - self.recipe.weight_decay * pace) ** DECAY_EVERY
+        decay = (1 - self.decay * pace) ** DECAY_EVERY
         for name, optimiser in self._optimisers.items():
             optimiser.step(gradients[name], self.rate * pace)
             if self.steps % DECAY_EVERY == DECAY_EVERY - 1 and name not in BIASES:

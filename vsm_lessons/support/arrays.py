@@ -1,4 +1,4 @@
-"""Sparse arrays as full ones, and the limit on the size of a full one."""
+"""Full arrays: from sparse ones, at a good address, and within the limit on their size."""
 
 import numpy as np
 from scipy import sparse
@@ -11,6 +11,14 @@ MAX_DENSE_CELLS = 50_000_000  # 400 MB of double precision
 def dense(values: np.ndarray | sparse.sparray) -> np.ndarray:
     """An ordinary array, zeros included."""
     return values if isinstance(values, np.ndarray) else values.toarray()
+
+
+def aligned_copy(values: np.ndarray) -> np.ndarray:
+    """A copy that starts at a multiple of 64 bytes. The processor reads memory in such lines."""
+    room = np.empty(values.nbytes + 64, np.uint8)
+    copy = np.ndarray(values.shape, values.dtype, room, offset=-room.ctypes.data % 64)
+    copy[...] = values
+    return copy
 
 
 def check_dense_size(rows: int, columns: int) -> None:

@@ -8,6 +8,7 @@ from vsm_lessons.errors import InputError
 from vsm_lessons.support.checks import LARGEST, number, one_of, whole_number
 from vsm_lessons.training.sizes import MAX_CONTEXT, MAX_DIM
 
+SAMPLE_BELOW = 4.0  # `vsm train` visits a cell with a lower count in only some of the epochs
 SWEEP_WINDOWS = range(3, 13)
 SWEEP_DIMS = range(50, 251, 50)
 
@@ -16,7 +17,7 @@ _MOST = {"dim": MAX_DIM, "context": MAX_CONTEXT, "negatives": 1000}
 
 @dataclass(frozen=True)
 class Settings:
-    """Everything that decides GloVe's vectors, apart from the text."""
+    """What decides GloVe's vectors, apart from the text and any sampling of the cells."""
 
     dim: int = 128  # k, the numbers in a vector
     window: int = 10  # words on each side
@@ -59,7 +60,7 @@ class Recipe:
     samples: int | None = 128  # words drawn for the sampled softmax; None for the full softmax
     optimiser: Literal["rmsprop", "sgd"] = "rmsprop"
     rate: float | None = None  # the learning rate at its peak; None for the optimiser's usual one
-    weight_decay: float = 0.002  # at the peak rate, weights shrink by this share at each step
+    weight_decay: float | None = None  # the share that weights lose in a step at the peak; likewise
     dropout: float = 0.0  # the share of inputs and hidden units that is set to 0 in each step
     freeze_features: bool = False  # leave the table C as it starts
     patience: int | None = 2  # stop after this many epochs with no gain; None: no early stopping
@@ -68,7 +69,7 @@ class Recipe:
     def __post_init__(self) -> None:
         check_fields(self, may_be_zero=["weight_decay", "dropout", "seed"])
         for name in ("weight_decay", "dropout"):
-            if (value := getattr(self, name)) >= 1:
+            if (value := getattr(self, name) or 0) >= 1:
                 raise InputError(f"{name} cannot be {value}. It is a share: choose one below 1.")
 
 
