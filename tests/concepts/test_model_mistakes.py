@@ -193,16 +193,20 @@ def test_a_mistake_is_named(call, message):
         call()
 
 
-def test_writers_replace_vectors_and_keep_any_other_file(tmp_path):
+def test_writers_keep_any_file_that_differs(tmp_path):
     mine = {"thesis.txt": "Chapter 1\n", "metadata.tsv": "word\tmy note\nman\tcommon\n"}
     for name, text in mine.items():
         (tmp_path / name).write_text(text)
     with pytest.warns(UserWarning, match="is kept as"):
         write_vectors(ROYAL, tmp_path / "thesis.txt")
         write_projector(ROYAL, tmp_path)
-    write_vectors(ROYAL.first(2), tmp_path / "thesis.txt")
-    write_projector(ROYAL.first(2), tmp_path)
-    assert len(read_vectors(tmp_path / "thesis.txt")) == len(read_vectors(tmp_path)) == 2
+    write_vectors(ROYAL, tmp_path / "thesis.txt")
+    write_projector(ROYAL, tmp_path)
     assert {file.name: file.read_text() for file in (tmp_path / "earlier").iterdir()} == mine
+    with pytest.warns(UserWarning, match="is kept as"):
+        write_vectors(ROYAL.first(2), tmp_path / "thesis.txt")
+        write_projector(ROYAL.first(2), tmp_path)
+    assert len(read_vectors(tmp_path / "thesis.txt")) == len(read_vectors(tmp_path)) == 2
+    assert len(read_vectors(tmp_path / "earlier" / "thesis-2.txt")) == len(ROYAL)
     with pytest.raises(InputError, match="only once"):
         write_vectors(ROYAL.take(["man", "man"]), tmp_path / "twice.txt")

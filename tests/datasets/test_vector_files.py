@@ -13,10 +13,19 @@ from vsm_lessons.datasets.pretrained import load_vectors, pack, unpack
 from vsm_lessons.datasets.vector_export import write_projector, write_vectors
 from vsm_lessons.datasets.vector_files import read_vectors
 from vsm_lessons.errors import InputError
+from vsm_lessons.support.decimals import as_decimals
 from vsm_lessons.vectors import WordVectors
 
 WORDS = ["the", "café", "null", "nan", "1984", "no\u00a0break", '"', "#", "नमस्ते"]
 NAMES = ["v.txt", "v.vec", "v.bin", "v.txt.gz", "v.bin.gz"]
+
+
+@given(st.lists(st.floats(width=32, allow_nan=False, allow_infinity=False), min_size=1))
+def test_decimals_are_those_of_pythons_own_formatting(numbers):
+    written = as_decimals(np.float32(numbers), "\t").split(b"\t")
+    assert np.float32([float(text) for text in written]).tolist() == numbers
+    nine_digits = [float(f"{number:.9g}") for number in numbers]  # but for a tie's last digit
+    assert [float(text) for text in written] == pytest.approx(nine_digits, rel=1.1e-8, abs=0)
 
 
 def sample(words=WORDS, dim=6):
@@ -205,6 +214,11 @@ def test_gensims_own_file_is_named_and_never_unpickled(tmp_path):
     keyed.save(str(tmp_path / "v.model"))
     with pytest.raises(InputError, match=r"gensim's \.model.*save_word2vec_format"):
         read_vectors(tmp_path / "v.model")
+
+
+def test_a_file_that_is_cut_inside_its_last_number_is_noticed(read):
+    with pytest.warns(UserWarning, match="may be cut short"):
+        read(b"2 2\na 0.25 0.75\nb 0.25 0.7")
 
 
 def test_a_limit_of_23_digits(read):

@@ -3,7 +3,6 @@
 import gzip
 import warnings
 from collections.abc import Iterator
-from contextlib import AbstractContextManager
 from pathlib import Path
 
 import numpy as np
@@ -11,6 +10,7 @@ import numpy as np
 from vsm_lessons.datasets.vector_files import MAX_NUMBERS, PROJECTOR_FILES, read_vectors
 from vsm_lessons.errors import InputError
 from vsm_lessons.support.arrays import dense
+from vsm_lessons.support.decimals import as_decimals
 from vsm_lessons.support.files import make_folder, superseding
 from vsm_lessons.vectors import WordVectors
 
@@ -19,24 +19,23 @@ def write_vectors(vectors: WordVectors, path: str | Path, header: bool = True) -
     """Save in word2vec's format: binary if the name ends in .bin, and otherwise text.
 
     A further .gz compresses it. Text without the `header` is GloVe's format. A word that holds a
-    space is followed by a tab, so that its end is never in doubt. Vectors of the same name are
-    replaced. Any other file of that name moves to the folder `earlier`, with a warning.
+    space is followed by a tab, so that its end is never in doubt. A different file of the same
+    name moves to the folder `earlier`, with a warning.
     """
     path = Path(path).expanduser()
     name = path.name.lower()
     binary, zipped = name.removesuffix(".gz").endswith(".bin"), name.endswith(".gz")
     _check(vectors, forbidden="\t\n\r " if binary else "\t\n\r")
     dim = vectors.values.shape[1]
-    layout = _layout(dim, " ")
     with (
-        _writing(path, holds_vectors(path)) as draft,
+        superseding(path, warnings.warn) as draft,
         # With no date in the file, equal vectors are equal bytes.
         gzip.GzipFile(draft, "wb", 1, mtime=0) if zipped else draft.open("wb") as file,
     ):
         if header or binary:
             file.write(f"{len(vectors)} {dim}\n".encode())
         for word, row in zip(vectors.words.tolist(), _rows(vectors), strict=True):
-            numbers = row.tobytes() if binary else layout % tuple(row.tolist())
+            numbers = row.tobytes() if binary else as_decimals(row, " ")
             file.write(word.encode() + (b"\t" if " " in word else b" ") + numbers + b"\n")
 
 
@@ -45,10 +44,9 @@ def write_projector(vectors: WordVectors, folder: str | Path) -> None:
     _check(vectors, forbidden="\t\n\r")
     folder = Path(folder).expanduser()
     make_folder(folder)
-    numbers, labels = (_writing(folder / name, _is_our_pair(folder)) for name in PROJECTOR_FILES)
-    layout = _layout(vectors.values.shape[1], "\t") + b"\n"
+    numbers, labels = (superseding(folder / name, warnings.warn) for name in PROJECTOR_FILES)
     with numbers as numbers_draft, labels as labels_draft, numbers_draft.open("wb") as file:
-        file.writelines(layout % tuple(row.tolist()) for row in _rows(vectors))
+        file.writelines(as_decimals(row, "\t") + b"\n" for row in _rows(vectors))
         labels_draft.write_bytes("".join(f"{word}\n" for word in vectors.words).encode())
 
 
@@ -61,22 +59,12 @@ def holds_vectors(path: Path) -> bool:
         return False
 
 
-def _is_our_pair(folder: Path) -> bool:
-    """Labels with more columns than the words were added by someone, and must be kept."""
-    return holds_vectors(folder) and b"\t" not in (folder / PROJECTOR_FILES[1]).read_bytes()
-
-
-def _writing(path: Path, may_replace: bool) -> AbstractContextManager[Path]:
-    return superseding(path, warnings.warn, nothing_lost=lambda old, new: may_replace)
-
-
-def _layout(dim: int, separator: str) -> bytes:
-    return separator.join(["%.9g"] * dim).encode()  # nine digits bring any float32 back exactly
-
-
 def _rows(vectors: WordVectors) -> Iterator[np.ndarray]:
     for start in range(0, len(vectors), 100):
-        yield from dense(vectors.values[start : start + 100]).astype("<f4")
+        rows = dense(vectors.values[start : start + 100]).astype("<f4", order="C")
+        if not np.isfinite(rows).all():
+            raise InputError("These vectors hold a number too large for single precision.")
+        yield from rows
 
 
 def _check(vectors: WordVectors, forbidden: str) -> None:
