@@ -4,6 +4,7 @@ import json
 import re
 from dataclasses import replace
 from itertools import chain
+from threading import Event
 
 import numpy as np
 import pytest
@@ -17,11 +18,13 @@ from vsm_lessons.datasets import keeping
 from vsm_lessons.datasets.evaluation import parse_questions
 from vsm_lessons.errors import InputError
 from vsm_lessons.explorers import own
+from vsm_lessons.explorers.own import comparing
 from vsm_lessons.explorers.own.desk import Desk
 from vsm_lessons.glove import Settings
 from vsm_lessons.kmeans import NOWHERE, kmeans
 from vsm_lessons.matrix import count_terms
 from vsm_lessons.study import Study
+from vsm_lessons.study.comparison import compare
 from vsm_lessons.weighting import tfidf
 
 SMALL = Settings(dim=8, window=2, epochs=2, min_count=2)
@@ -250,9 +253,31 @@ def test_files_are_compared_by_a_part_of_their_names(desk):
     ]:
         explorer.first.value = group
         explorer.buttons["Compare"].click()
+        explorer.wait()
         assert reply in shown(explorer)
-        for move in settings(explorer):
-            assert make(explorer, *move)["fault"] is None, move
+        for name, move in settings(explorer):
+            assert make(explorer, name, lambda m=move: (m(), explorer.wait()))["fault"] is None
+
+
+def test_a_comparison_leaves_the_controls_free_and_skips_what_is_no_longer_asked(desk, monkeypatch):
+    upload(desk.chooser, {f"{g} {n}.txt": b"red sea " * 20 for g in "wxyz" for n in range(4)})
+    explorer, tested = own.groups(desk).explorer, []
+    started, may_end = Event(), Event()
+
+    def held_up(study, groups, together):
+        tested.append(next(iter(groups)))
+        started.set()
+        assert may_end.wait(10)
+        return compare(study, groups, together)
+
+    monkeypatch.setattr(comparing, "compare", held_up)
+    for group in ["w ", "y ", "z ", "z "]:
+        explorer.first.value = group
+        explorer.buttons["Compare"].click()
+        assert started.wait(10) and "Shuffling" in shown(explorer)
+    may_end.set()
+    explorer.wait()
+    assert tested == ["w", "z"] and "differ in frequency" in shown(explorer)
 
 
 def test_saving_makes_a_new_folder_that_gensim_reads(desk, tmp_path):

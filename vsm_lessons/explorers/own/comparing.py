@@ -1,7 +1,8 @@
 """Two groups of the learner's documents, against shuffled groups."""
 
 import re
-from functools import lru_cache
+from functools import partial
+from threading import Event
 
 import numpy as np
 import pandas as pd
@@ -12,7 +13,7 @@ from vsm_lessons.datasets.reader.conditions import meeting
 from vsm_lessons.datasets.reader.reading import listed
 from vsm_lessons.errors import InputError, suggest
 from vsm_lessons.explorers import controls
-from vsm_lessons.explorers.frame import Explorer
+from vsm_lessons.explorers.background import BackgroundExplorer
 from vsm_lessons.explorers.own.desk import Desk, Follower
 from vsm_lessons.explorers.own.holding import conditions
 from vsm_lessons.explorers.own.options import on_enter
@@ -24,45 +25,32 @@ from vsm_lessons.study.comparison import Comparison, compare
 from vsm_lessons.study.groups import AUTOMATIC, DOCUMENT
 from vsm_lessons.study.shuffling import LEVEL
 
-ROWS, PAGES = 8, 60
+ROWS, PAGES, KEPT_RESULTS = 8, 60, 6
 TITLE, REST = "Is the difference real?", "the rest"
 VIEWS = {"frequency": "terms", "company": "company", "the shuffles": "shuffled"}
 
+Test = tuple[str, str, str]  # one group, the other, and the unit
 
-class Comparing(Explorer):
-    """A test takes a second or two, so it runs at Enter or at the button, and not at each key."""
+
+class Comparing(BackgroundExplorer):
+    """A test takes a second or two. It starts at Enter or at the button, in the background."""
 
     def __init__(self, study: Study) -> None:
+        self.study = study
         self.first = controls.text("One group", _opening_group(study.fields), width="23em")
         self.second = controls.text("The other", "", width="23em")
         self.second.placeholder = REST
-        asked = [self.first.value, ""]
-
-        def ask() -> None:
-            asked[:] = self.first.value.strip(), self.second.value.strip()
-
-        @lru_cache(6)
-        def test(one: str, other: str, together: str) -> Comparison:
-            self.view.show(["Shuffling…"])
-            if one == (other or REST):
-                raise InputError("The two groups are the same. Change one.")
-            members = _members(study, one)
-            rest = _members(study, other) if other else ~members
-            return compare(study, {one: members, other or REST: rest}, together)
-
-        def draw(together: str, show: str, word: str, page: int) -> Panels:
-            if not asked[0]:
-                return [_how_to_write(study)]
-            result = test(*asked, together)
-            terms = study.content_words(word) or word.split()
-            return [_headline(result), *_view(result, show, terms, page)]
-
+        self.asked = self.first.value, ""
+        self.latest: Test | None = None  # the last that was given to the background
+        self.results: dict[Test, Comparison | Exception] = {}
         unit = controls.choice("Unit", [AUTOMATIC, DOCUMENT, *study.fields.columns[:100]])
-        unit.observe(lambda _: ask(), "value")  # a new test, so of the groups as they are typed
+        unit.observe(
+            lambda _: self._ask(), "value"
+        )  # a new test, so of the groups as now typed
         super().__init__(
             TITLE,
-            draw,
-            {"Compare": ask},
+            self._draw,
+            {"Compare": self._ask},
             together=unit,
             show=controls.choice("Show", VIEWS),
             word=controls.text("Look up", "", width="17em"),
@@ -72,10 +60,46 @@ class Comparing(Explorer):
         bar.children = [self.first, self.second, button, *self.controls.values()]
         for box in (self.first, self.second):
             on_enter(box, button.click)
+        self.wait()  # so that the box opens with a result
+
+    def _ask(self) -> None:
+        self.asked = self.first.value.strip(), self.second.value.strip()
+
+    def _draw(self, together: str, show: str, word: str, page: int) -> Panels:
+        if not self.asked[0]:
+            return [_how_to_write(self.study)]
+        test = (*self.asked, together)
+        result = self.results.get(test)
+        if result is None:
+            if test != self.latest:
+                self.start(partial(self._run, test, _groups(self.study, *self.asked)))
+                self.latest = test
+            return ["Shuffling…"]
+        if isinstance(result, Exception):
+            raise result
+        terms = self.study.content_words(word) or word.split()
+        return [_headline(result), *_view(result, show, terms, page)]
+
+    def _run(self, test: Test, groups: dict[str, np.ndarray], stop: Event) -> None:
+        if stop.is_set() or test in self.results:  # of quick changes, only the last is tested
+            return
+        result: Comparison | Exception
+        try:
+            result = compare(self.study, groups, together=test[2])
+        except Exception as error:  # it is shown only while this test is the one asked for
+            result = error.with_traceback(None)
+        self.results = dict([*self.results.items(), (test, result)][-KEPT_RESULTS:])
 
 
 def groups(desk: Desk) -> Follower:
     return Follower(desk, TITLE, "search", lambda: Comparing(desk.study))
+
+
+def _groups(study: Study, one: str, other: str) -> dict[str, np.ndarray]:
+    if one == (other or REST):
+        raise InputError("The two groups are the same. Change one.")
+    members = _members(study, one)
+    return {one: members, other or REST: _members(study, other) if other else ~members}
 
 
 def _members(study: Study, group: str) -> np.ndarray:

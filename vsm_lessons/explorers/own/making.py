@@ -60,6 +60,7 @@ def save(desk: Desk, folder: str | Path = "my-vectors") -> Follower:
         saved: list[Path] = []
 
         def write() -> None:
+            box.view.show(["Saving…"])
             vectors, losses = desk.study.train(desk.settings)
             about = desk.held.about() | {"settings": asdict(desk.settings), "losses": losses}
             questions = desk.asked(desk.questions)
@@ -74,7 +75,8 @@ def save(desk: Desk, folder: str | Path = "my-vectors") -> Follower:
             lines = [f"Saved in {saved[-1]}. {again}"] if saved else [ready]
             return [*lines, *_left_behind(desk)]
 
-        return Explorer("Save the vectors", draw, {"Save": write})
+        box = Explorer("Save the vectors", draw, {"Save": write})
+        return box
 
     return Follower(desk, "Save the vectors", VECTORS, build)
 
