@@ -11,6 +11,7 @@ from scipy import sparse
 
 from vsm_lessons import weighting
 from vsm_lessons.errors import InputError
+from vsm_lessons.matrix import TermMatrix
 from vsm_lessons.retrieval import Combined, Documents, TermEngine, TfidfSearch
 from vsm_lessons.support.arrays import dense
 from vsm_lessons.text import CONTENT_WORDS, STEMS, Pipeline, stem
@@ -101,16 +102,26 @@ class VectorSearch(TermEngine):
         super().__init__(texts, replace(pipeline, stem=False))  # vectors belong to whole words
         self.vectors, self.tf, self.idf = vectors, tf, idf
         self._df = document_frequency(self.counts)
-        self.weights = weighting.tfidf(self.counts, tf, idf, normalise=False)
         rows = self._rows(self.counts.terms.tolist())
         known = rows != UNKNOWN
         # Only the words with a vector have a row of W. D @ W is never stored: it can be huge.
         self.W = unit_rows(vectors.values[rows[known]])
-        self.D = self.weights.values[:, known].astype(self.W.dtype)
+        self.D = self._weigh(known).values.astype(self.W.dtype, copy=False)
+        self._rest = self._weigh(~known)
         # The norm of each document's sum. The other words have their own dimensions, at right
         # angles to W's, so the norm is √(a² + b²), which is hypot(a, b).
-        of_the_rest = row_lengths(self.weights.values[:, ~known])
+        of_the_rest = row_lengths(self._rest.values)
         self._lengths = np.hypot(_lengths_of_product(self.D, self.W), of_the_rest)
+
+    @cached_property
+    def weights(self) -> TermMatrix:
+        """The TF-IDF weights of all the words, with a vector or without."""
+        return self._weigh(np.full(len(self._df), True))
+
+    def _weigh(self, wanted: np.ndarray) -> TermMatrix:
+        by_term = self.idf(self._df.to_numpy(), len(self.texts))[wanted]
+        w = weighting.weigh(self.counts.values[:, wanted], self.tf, by_term)
+        return TermMatrix(w, self.counts.documents, self.counts.terms[wanted])
 
     def scores(self, query: str) -> np.ndarray:
         """The cosine of each row of D @ W with q @ W, the query's sum."""
@@ -118,7 +129,7 @@ class VectorSearch(TermEngine):
         products = self.D @ (self.W @ asked)  # equals (D @ W) @ asked, with far less work
         if missing.any():  # a word with no vector matches only itself
             own = q[missing]
-            products = products + self.weights.take(terms=own.index).values @ own.to_numpy()
+            products = products + self._rest.take(terms=own.index).values @ own.to_numpy()
         return products / np.where(self._lengths > 0, self._lengths, 1)  # ÷ the documents' norms
 
     def _stem(self, word: str) -> str:
@@ -193,7 +204,8 @@ class BlendedSearch(Combined):
     """literal × the TF-IDF cosine + (1 − literal) × the cosine of the summed vectors.
 
     A sum finds synonyms but weakens exact matches, and TF-IDF does the opposite. `Combined` adds
-    up the two engines' scores, each times its share.
+    up the two engines' scores, each times its share. If a `TfidfSearch` with this pipeline stands
+    for the texts, it is the first of the two.
 
     >>> words = WordVectors(pd.Index(["truck", "lorry"]), np.array([[4, 3], [3, 4]]))
     >>> BlendedSearch(["lorry", "truck"], words).scores("truck").round(2).tolist()
@@ -210,7 +222,10 @@ class BlendedSearch(Combined):
         if not 0 <= literal <= 1:
             raise InputError(f"The literal share must be from 0 to 1, not {literal}.")
         self.literal = literal
-        self.by_terms = TfidfSearch(texts, pipeline)
+        if type(texts) is TfidfSearch and texts.pipeline == pipeline:
+            self.by_terms = texts
+        else:
+            self.by_terms = TfidfSearch(texts, pipeline)
         self.by_meaning = VectorSearch(self.by_terms, vectors, pipeline)
         super().__init__({self.by_terms: literal, self.by_meaning: 1 - literal})
 

@@ -89,8 +89,10 @@ def test_an_interrupt_leaves_the_old_file(vsm, tmp_path, monkeypatch):
 
 
 def test_where_chooses_the_documents_to_train_on(vsm, tmp_path):
-    assert vsm("train speeches --where year<1800 -o out.bin --dim 4 --epochs 1")[0] == 0
-    expected = train_glove(datasets.speeches().query("year < 1800")["text"], Settings(4, epochs=1))
+    command = "train speeches --where year<1800 -o out.bin --dim 4 --epochs 1"
+    assert vsm(f"{command} --sample-below 0")[0] == 0
+    early = datasets.speeches().query("year < 1800")["text"]
+    expected = train_glove(early, Settings(4, epochs=1), sample_below=0)
     assert np.array_equal(read_vectors("out.bin").values, expected.values)
     command = "sweep speeches --where year<1800 -o out --windows 10 --dims 4 --epochs 1"
     assert vsm(f"{command} --questions q.txt")[0] == 0

@@ -12,7 +12,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from benchmarks.moves import HOSTILE, make, presses, settings
-from vsm_lessons import datasets
+from vsm_lessons import datasets, weighting
 from vsm_lessons.analogies import evaluate
 from vsm_lessons.datasets import keeping
 from vsm_lessons.datasets.evaluation import parse_questions
@@ -236,6 +236,22 @@ def test_only_the_documents_that_meet_a_condition_are_kept(desk):
         desk.chooser.buttons["Read"].click()
         assert message in shown(desk.chooser)
     assert set(desk.study.fields["subject"]) == {subject}
+
+
+@pytest.mark.parametrize(
+    "texts",
+    [
+        ["The red sea, the RED sky", "", "the", "A gull at sea"],
+        ["L'amour et la mer", "Qu'il aime l'amour de la ville", "Une ville et la mer"],
+    ],
+    ids=["en", "fr"],
+)
+def test_a_studys_weights_are_those_of_its_texts_whole_and_row_by_row(texts):
+    study = Study(texts)
+    expected = weighting.tfidf(count_terms(texts, study.content_words), weighting.sublinear).table()
+    assert study.weights.table().equals(expected)
+    for row, weights in expected.iterrows():
+        assert np.allclose(study.weights_of(row).reindex(weights.index, fill_value=0), weights)
 
 
 def test_files_are_compared_by_a_part_of_their_names(desk):

@@ -19,9 +19,9 @@ def sampled(block: Block, least: float, epoch: int) -> Block:
     >>> numbers = np.arange(3, dtype=np.uint16)
     >>> block = Block(numbers, numbers, np.zeros(3, np.float32), np.float32([1, 0.25, 0.125]))
     >>> [sampled(block, 0.5, epoch).i.tolist() for epoch in range(4)]
-    [[0], [0, 1], [0], [0, 1, 2]]
+    [[0, 1], [0], [0, 1], [0, 2]]
     >>> sampled(block, 0.5, 3).f.tolist()
-    [1.0, 0.5, 0.5]
+    [1.0, 0.5]
     """
     due = _due(block.f, least, epoch)
     i, j, log_X, f = (column.take(due) for column in block)

@@ -1,4 +1,4 @@
-"""One corpus and the models made from it. Each is worked out when it is first needed, and kept."""
+"""One corpus and the models made from it. A model is made when it is first needed, and kept."""
 
 from collections.abc import Collection, Iterable
 from functools import cached_property
@@ -14,14 +14,14 @@ from vsm_lessons.glove import GloVe, Settings, prepare
 from vsm_lessons.languages import suited
 from vsm_lessons.latent_search import LSASearch
 from vsm_lessons.lsa import sensible_k
-from vsm_lessons.matrix import TermMatrix, Texts, count_terms, labelled
-from vsm_lessons.retrieval import EncoderSearch, Search
+from vsm_lessons.matrix import TermMatrix, Texts, count_corpus, labelled
+from vsm_lessons.retrieval import EncoderSearch, Search, TfidfSearch
 from vsm_lessons.support.checks import as_words, one_of
 from vsm_lessons.support.needs import Need
 from vsm_lessons.text import CONTENT_WORDS, STEMS, WORDS, Pipeline
 from vsm_lessons.training.sizes import TEXT_NEEDED, check_vocabulary
 from vsm_lessons.vectors import WordVectors
-from vsm_lessons.vocabulary import select_terms
+from vsm_lessons.vocabulary import collection_frequency, document_frequency, select_terms
 
 MAX_K = 50  # of LSA: 100,000 documents then take a few hundred megabytes
 MAX_TOPIC_TERMS = 5_000
@@ -109,18 +109,41 @@ class Study:
         by_document = NEEDS[method].unit == "documents"
         return int((self.lengths > 0).sum() if by_document else self.lengths.sum())
 
-    @cached_property
+    # These three are as large as the text, and quick to make. So they are not kept.
+
+    @property
+    def content(self) -> Corpus:
+        """The corpus less the language's stop words."""
+        return self.corpus.respelled(self.content_words.terms(self.corpus.words.tolist()))
+
+    @property
     def counts(self) -> TermMatrix:
         """Of whole words, since people will read them, less the language's stop words."""
-        counts = count_terms(self.documents, self.content_words)
+        counts = count_corpus(self.content, self.documents.index)
         if not counts.values.nnz:
             raise InputError("The documents hold nothing but stop words. Bring more text.")
         return counts
 
-    @cached_property
+    @property
     def weights(self) -> TermMatrix:
         """TF-IDF with the sublinear tf, in rows of length 1."""
         return weighting.tfidf(self.counts, weighting.sublinear)
+
+    @cached_property
+    def term_totals(self) -> pd.DataFrame:
+        """The cf and the df of each term of `counts`."""
+        counts = self.counts
+        return pd.concat([collection_frequency(counts), document_frequency(counts)], axis=1)
+
+    def weights_of(self, row: int) -> pd.Series:
+        """One row of `weights`, for the terms that its document has."""
+        ids = self.corpus.ids[self.corpus.starts[row] : self.corpus.starts[row + 1]]
+        ids, counts = np.unique(ids, return_counts=True)
+        terms = self.content_words.terms(self.corpus.words[ids].tolist())
+        tf = pd.Series(counts).groupby(terms).sum().drop("", errors="ignore")
+        df = self.term_totals["df"].reindex(tf.index).to_numpy()
+        w = weighting.sublinear(tf.to_numpy()) * weighting.idf(df, len(self.documents))
+        return pd.Series(weighting.unit_rows(w[None])[0], tf.index)
 
     @cached_property
     def shared_weights(self) -> TermMatrix:
@@ -138,11 +161,10 @@ class Study:
     @cached_property
     def keywords(self) -> list[str]:
         """A few terms that weigh much in the corpus as a whole, to start a query from."""
-        cf, terms = self.counts.values.sum(axis=0), self.counts.terms
-        df = self.counts.values.count_nonzero(axis=0)
+        cf, df = self.term_totals.to_numpy().T
         # Terms that come in bursts are about something. Grammar's words are spread evenly.
         telling = (cf - df + 0.5) * weighting.bm25_idf(df, len(self.documents)) ** 3
-        return pd.Series(telling, terms).nlargest(10).index.tolist()
+        return pd.Series(telling, self.term_totals.index).nlargest(10).index.tolist()
 
     @cached_property
     def bm25(self) -> Search:
@@ -151,9 +173,13 @@ class Study:
         return Search(self.documents, self.language, stop_words)
 
     @cached_property
+    def tfidf(self) -> TfidfSearch:
+        return TfidfSearch(self.bm25, self.bm25.pipeline)
+
+    @cached_property
     def latent(self) -> LSASearch:
         self.require("LSA")
-        if sensible_k(*self.counts.shape) > MAX_K:
+        if sensible_k(len(self.documents), len(self.term_totals)) > MAX_K:
             try:
                 return LSASearch(self.bm25, self.bm25.pipeline, k=MAX_K)
             except InputError:  # many copies of few texts have fewer dimensions than that
@@ -164,7 +190,8 @@ class Study:
         """GloVe on the corpus, or on half 0 or 1 of it: every other document."""
         one_of("half", half, [None, 0, 1])
         if (settings, half) not in self.trained:
-            corpus = self.corpus if half is None else self._half(half)
+            turn = np.arange(len(self.documents)) % 2
+            corpus = self.corpus if half is None else only(self.corpus, turn == half)
             TEXT_NEEDED.require(len(corpus.ids))
             cells = prepare(corpus, settings)
             check_vocabulary(len(cells.words), settings.min_count, settings.max_words)
@@ -172,10 +199,16 @@ class Study:
             self.trained[settings, half] = Trained(model.vectors(), model.losses)
         return self.trained[settings, half]
 
-    def _half(self, half: int) -> Corpus:
-        chosen, lengths = np.arange(len(self.lengths)) % 2 == half, self.lengths.to_numpy()
-        ids = self.corpus.ids[np.repeat(chosen, lengths)]
-        return Corpus(self.corpus.words, ids, np.cumsum([0, *lengths[chosen]]))
+
+def only(corpus: Corpus, chosen: np.ndarray) -> Corpus:
+    """The documents for which `chosen` is True, with the same vocabulary.
+
+    >>> list(only(encode(["red sea", "blue sky", "gulls"]), np.array([True, False, True])))
+    [['red', 'sea'], ['gulls']]
+    """
+    lengths = np.diff(corpus.starts)
+    ids = corpus.ids[np.repeat(chosen, lengths)]
+    return Corpus(corpus.words, ids, np.append(0, lengths[chosen].cumsum()))
 
 
 def overlap(first: Collection[str], second: Collection[str]) -> float:

@@ -9,9 +9,9 @@ from numpy.typing import ArrayLike
 from scipy import sparse
 from threadpoolctl import threadpool_limits
 
-from vsm_lessons.corpus import GAP, Corpus, encode
+from vsm_lessons.corpus import GAP, Corpus
 from vsm_lessons.errors import InputError
-from vsm_lessons.study import Study
+from vsm_lessons.study import Study, only
 from vsm_lessons.study.company import Company, change, companies
 from vsm_lessons.study.groups import AUTOMATIC, Units, equally_long, find_units
 from vsm_lessons.study.shuffling import LEVEL, deal, evened, p_values, share_gaps
@@ -125,8 +125,7 @@ def _tested(study: Study, units: Units, words: int, seed: int) -> Corpus:
 
     To pick them from one group would favour the real deal over the shuffles.
     """
-    corpus = encode(study.documents[units.chosen].tolist(), study.content_words)
-    corpus = equally_long(corpus, units, seed)
+    corpus = equally_long(only(study.content, units.chosen), units, seed)
     if not (corpus.frequencies() >= LEAST_COUNT).any():
         raise InputError(
             f"One group has too little text: in equal parts of both, no word occurs {LEAST_COUNT} "

@@ -44,9 +44,7 @@ class Comparing(BackgroundExplorer):
         self.latest: Test | None = None  # the last that was given to the background
         self.results: dict[Test, Comparison | Exception] = {}
         unit = controls.choice("Unit", [AUTOMATIC, DOCUMENT, *study.fields.columns[:100]])
-        unit.observe(
-            lambda _: self._ask(), "value"
-        )  # a new test, so of the groups as now typed
+        unit.observe(lambda _: self._ask(), "value")  # a new test, so of the groups as now typed
         super().__init__(
             TITLE,
             self._draw,

@@ -119,7 +119,7 @@ class Desk:
         with suppress(InputError):
             named["LSA"] = search.using(self.study.latent)
         with suppress(InputError):
-            blend = BlendedSearch(search, self.vectors, search.pipeline)
+            blend = BlendedSearch(self.study.tfidf, self.vectors, search.pipeline)
             named["TF-IDF with your vectors"] = search.using(blend)
         if dense := self.study.dense:
             named |= {"Encoder": dense, "Hybrid": hybrid(search, dense)}

@@ -18,7 +18,6 @@ from vsm_lessons.explorers.templates import render
 from vsm_lessons.explorers.view import Excerpt, Panels, note, opening
 from vsm_lessons.kmeans import NOWHERE, kmeans
 from vsm_lessons.plots.shortening import short_name
-from vsm_lessons.vocabulary import collection_frequency
 
 TOP, USES = 10, 7
 MOST_GROUPS, SAMPLES = 12, 3
@@ -29,12 +28,11 @@ def top_terms(desk: Desk) -> Follower:
 
     def build() -> Explorer:
         study = desk.study
-        commonest = collection_frequency(study.counts).nlargest(TOP)
+        commonest = study.term_totals["cf"].nlargest(TOP)
         whole = plots.bars(commonest, x="count", y="term", title="Commonest in the corpus")
 
         def draw(place: int) -> Panels:
-            row = study.weights.values[[place - 1]]
-            heaviest = pd.Series(row.data, study.weights.terms[row.indices]).nlargest(TOP)
+            heaviest = study.weights_of(place - 1).nlargest(TOP)
             title = f"Heaviest in {short_name(study.documents.index[place - 1], 32)}"
             own = plots.bars(heaviest[heaviest > 0], x="TF-IDF", y="term", title=title)
             missing = "This document has no term that sets it apart."

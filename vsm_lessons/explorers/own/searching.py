@@ -15,7 +15,7 @@ from vsm_lessons.explorers.hits import hits_table, nothing_found, unknown_words
 from vsm_lessons.explorers.own.desk import Desk, Follower
 from vsm_lessons.explorers.own.documents import short_names
 from vsm_lessons.explorers.view import Panels, note
-from vsm_lessons.retrieval import EncoderSearch, Engine, Reranked, TfidfSearch, hybrid
+from vsm_lessons.retrieval import EncoderSearch, Engine, Reranked, hybrid
 
 HITS = 5
 
@@ -28,7 +28,7 @@ class SearchBox(BackgroundExplorer):
     def __init__(self, desk: Desk) -> None:
         self.study, self.page = desk.study, desk.reading.page
         bm25 = self.study.bm25
-        self.quick = {"BM25": bm25, "TF-IDF": bm25.using(TfidfSearch(bm25, bm25.pipeline))}
+        self.quick = {"BM25": bm25, "TF-IDF": bm25.using(self.study.tfidf)}
         self.encoder = default_encoder(bm25.pipeline.language)
         self.asked: Asked | None = None  # what the background is working on, or has answered
         self.panels: Panels = []
