@@ -254,6 +254,12 @@ def test_a_studys_weights_are_those_of_its_texts_whole_and_row_by_row(texts):
         assert np.allclose(study.weights_of(row).reindex(weights.index, fill_value=0), weights)
 
 
+def test_reading_a_data_set_again_keeps_its_models(desk):
+    study = desk.study
+    desk.chooser.buttons["Read"].click()
+    assert desk.study is study
+
+
 def test_files_are_compared_by_a_part_of_their_names(desk):
     texts = {"old": "the red sea and the old ship. ", "new": "the blue sky and the old ship. "}
     files = {

@@ -7,6 +7,8 @@ import numpy as np
 from vsm_lessons.support.loops import compiled
 
 _LONGEST = 58  # bytes: a separator, "-0.", and the 53 decimals of the smallest float32
+_POWERS_OF_TEN = 10.0 ** np.r_[0:60, -60:0]  # an index below 0 counts from the end
+_TEN = np.uint64(10)  # without a sign, dividing is much quicker
 _ZERO, _POINT, _MINUS = b"0.-"
 
 
@@ -26,14 +28,16 @@ def _write_backwards(row: np.ndarray, separator: int) -> np.ndarray:
     at = len(text)
     for x in row[::-1]:
         power = math.floor(math.log10(abs(np.float64(x)))) - 8 if x else 0
-        digits = round(abs(np.float64(x)) * 10.0**-power)  # |x| is digits × 10^power
-        while power < 0 and digits % 10 == 0:
-            digits, power = digits // 10, power + 1
+        digits = np.uint64(abs(x) * _POWERS_OF_TEN[-power] + 0.5)  # |x| is digits × 10^power
+        while power < 0 and not digits % _TEN:
+            digits, power = digits // _TEN, power + 1
         place = min(power, 0)  # −1 for the tenths, 0 for the ones, 1 for the tens
         while digits or place <= 0:
             at -= 1
-            text[at] = _ZERO + (digits % 10 if place >= power else 0)
-            digits = digits // 10 if place >= power else digits
+            text[at] = _ZERO
+            if place >= power:
+                text[at] += digits % _TEN
+                digits //= _TEN
             place += 1
             if place == 0:
                 at -= 1

@@ -12,6 +12,7 @@ from vsm_lessons.datasets.keeping import Kept, is_kept, open_kept
 from vsm_lessons.errors import InputError
 from vsm_lessons.explorers.own.memory import Choice
 from vsm_lessons.study import Study, Trained
+from vsm_lessons.text.texts import labelled
 
 Files = Sequence[tuple[str, bytes]]
 
@@ -80,11 +81,12 @@ def conditions(text: str) -> list[str]:
 
 def _study(reading: Reading, choice: Choice, now: Study | None) -> Study:
     language, stop_words = choice.language or None, re.findall(r"[^\s,;]+", choice.stop_words)
-    if now is None or now.language != language or not now.documents.equals(reading.documents):
-        return Study(reading.documents, reading.fields, language, stop_words)
+    documents = labelled(reading.documents)  # of the same type as a study's
+    if now is None or now.language != language or not now.documents.equals(documents):
+        return Study(documents, reading.fields, language, stop_words)
     if now.more_stop_words == stop_words and now.fields.equals(reading.fields):
         return now
-    study = Study(reading.documents, reading.fields, language, stop_words)
+    study = Study(documents, reading.fields, language, stop_words)
     study.trained = now.trained  # word vectors keep the stop words
     return study
 
