@@ -190,14 +190,16 @@ class Study:
         """GloVe on the corpus, or on half 0 or 1 of it: every other document."""
         one_of("half", half, [None, 0, 1])
         if (settings, half) not in self.trained:
-            turn = np.arange(len(self.documents)) % 2
-            corpus = self.corpus if half is None else only(self.corpus, turn == half)
+            corpus = self.corpus if half is None else self._half(half)
             TEXT_NEEDED.require(len(corpus.ids))
             cells = prepare(corpus, settings)
             check_vocabulary(len(cells.words), settings.min_count, settings.max_words)
             model = GloVe(cells, settings).train()
             self.trained[settings, half] = Trained(model.vectors(), model.losses)
         return self.trained[settings, half]
+
+    def _half(self, half: int) -> Corpus:
+        return only(self.corpus, np.arange(len(self.documents)) % 2 == half)
 
 
 def only(corpus: Corpus, chosen: np.ndarray) -> Corpus:
