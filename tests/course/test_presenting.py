@@ -93,7 +93,9 @@ def solve(show, between=lambda: None):
     between()
     show.page.keyboard.press("End")
     show.page.keyboard.press("Shift+Home")
-    show.page.keyboard.type("return len(text.split())")
+    show.page.keyboard.type("return len(text")
+    show.page.keyboard.press("Shift+Tab")  # from habit, for help
+    show.page.keyboard.type(".split())")
 
 
 @pytest.mark.parametrize("run", ["ControlOrMeta+Enter", "Shift+Enter"])
@@ -115,7 +117,7 @@ def test_typing_after_a_save_stays_in_the_exercise(tab, run):
 
 def test_keys_turn_the_slides_after_any_click_and_do_nothing_else(tab):
     show, page = tab.present(), tab.page
-    for x, y in [(700, 600), (2, 2), (300, 760)]:
+    for x, y in [(1200, 40), (2, 2), (300, 760)]:
         for key, number in [("ArrowRight", 2), ("PageDown", 3), ("ArrowLeft", 2), ("PageUp", 1)]:
             show.drawn()
             page.mouse.click(x, y)
@@ -125,7 +127,7 @@ def test_keys_turn_the_slides_after_any_click_and_do_nothing_else(tab):
     page.evaluate("document.activeElement.blur()")
     page.keyboard.type("ddxabmrz00")
     assert page.locator(".jp-Dialog").count() == 0
-    page.mouse.click(700, 600)
+    page.mouse.click(1200, 40)
     page.keyboard.press("Escape")
     expect(page.locator(".vsm-deck")).to_have_count(0)
 
@@ -201,6 +203,7 @@ def test_an_endless_loop_and_a_dead_kernel_are_got_over(tab):
     expect(show.slide.locator(".jp-OutputArea")).to_contain_text("begun")
     tab.page.get_by_role("button", name="Interrupt", exact=True).click()
     expect(show.slide).to_contain_text("KeyboardInterrupt")
+    expect(show.status).to_contain_text("Interrupted.")
     run("__import__('os')._exit(1)")
     tab.page.locator(".jp-Dialog .jp-mod-accept").click()
     expect(show.status).to_contain_text("Python was restarted")

@@ -113,8 +113,10 @@ export class Deck {
     const codeOf = ({ parts }) => parts.filter(({ cell }) => cell.type === "code");
     const shown = this.slides.flatMap(codeOf).map(({ cell }) => cell);
     const here = codeOf(slide).map(({ cell }) => cell);
-    if (here.length) await runner.need(here.at(-1), shown);
-    if (!this.stage || slide !== this.slide || runner.isLost) return;
+    if (here.length) {
+      await runner.need(here.at(-1), shown);
+      if (slide !== this.slide || runner.goal !== here.at(-1)) return; // left, stopped or interrupted
+    }
     if (here.some((cell) => hasTag(cell, "exercise") || runner.hasWidget(cell))) return;
     runner.need(this.slides.slice(this.place + 1).flatMap(codeOf)[0]?.cell ?? here.at(-1), shown);
   }

@@ -19,10 +19,9 @@ export class Notes {
   // A window of this name that a reload has left behind is taken over.
   open() {
     this.window = window.open("", "vsm-notes", "popup,width=760,height=720");
-    if (!this.window) {
-      this.deck.runner.problem = "The browser blocked the window for the notes. Allow pop-ups for this page.";
-      return this.deck.stage.refresh();
-    }
+    this.deck.runner.notice = this.window ? "" : "The browser blocked the notes' window. Allow pop-ups for this page.";
+    this.deck.stage.refresh();
+    if (!this.window) return;
     const page = this.window.document;
     page.head.innerHTML = `<title>Speaker's notes</title><style>${STYLE}</style>`;
     page.body.innerHTML = '<header></header><main tabindex="-1"></main><footer></footer>';

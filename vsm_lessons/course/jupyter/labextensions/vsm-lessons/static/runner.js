@@ -27,15 +27,19 @@ export class Runner {
   forget() {
     this.done = new Set();
     this.goal = this.work = this.running = undefined;
-    this.problem = "";
+    this.problem = this.notice = ""; // a notice lasts until the next slide
     this.outputs.forEach((outputs) => outputs.clear());
   }
 
   // Nothing runs again by itself, since it may have been one of these cells that killed the kernel.
   lose() {
     this.forget();
-    this.isLost = true;
-    this.problem = "Python was restarted. Press Ctrl + Enter to run this slide again.";
+    this.halt("Python was restarted.");
+  }
+
+  halt(why) {
+    this.goal = undefined;
+    this.notice = `${why} Press Ctrl + Enter to run this slide again.`;
     this.onChange();
   }
 
@@ -50,8 +54,7 @@ export class Runner {
 
   // Run the cells up to `goal`, in place of any earlier goal. Only those in `shown` keep a result.
   need(goal, shown) {
-    Object.assign(this, { goal, shown });
-    if (this.isLost) Object.assign(this, { isLost: false, problem: "" });
+    Object.assign(this, { goal, shown, notice: "" });
     if (this.due.length) this.work ??= this.workOn(this.done);
     this.onChange();
     return this.work;
@@ -64,7 +67,7 @@ export class Runner {
       if (this.session.hasNoKernel) await this.session.startKernel();
       while (done === this.done && this.due.length) await this.run(this.due[0], done);
     } catch (error) {
-      if (done === this.done) this.problem = `The code could not run: ${error.message}`;
+      if (done === this.done) this.halt(`The code could not run (${error.message}).`);
     }
     if (done === this.done) this.work = this.running = undefined;
     this.onChange();
@@ -86,7 +89,7 @@ export class Runner {
     this.onChange();
     const { ename, evalue } = (await future.done).content;
     if (!ename || done !== this.done) return;
-    if (ename === "KeyboardInterrupt") this.goal = undefined;
+    if (ename === "KeyboardInterrupt") this.halt("Interrupted.");
     if (isShown) return;
     if (ename === "KeyboardInterrupt") done.delete(keyOf(cell)); // later cells need its names
     else this.problem ||= `Code that is not shown failed. ${ename}: ${evalue}`;

@@ -53,7 +53,10 @@ export class Stage {
     jupyter.keepFitted(this.slideNode, signal);
     window.addEventListener("resize", () => this.fit(), { signal });
     // JupyterLab listens further out, and would take a key for a shortcut.
-    this.node.addEventListener("keydown", (event) => event.stopPropagation());
+    this.node.addEventListener("keydown", (event) => {
+      event.stopPropagation();
+      if (event.key === "Tab" && event.target.closest(".cm-editor")) event.preventDefault(); // it only indents
+    });
     jupyter.shell.node.inert = true; // so nothing there can take the focus, as a save does
     document.body.append(this.node);
     this.fit();
@@ -87,7 +90,7 @@ export class Stage {
     const left = runner.due.length;
     const work = left ? `Running the code: ${left + 1} cells to go …` : "Running …";
     this.slideNode.ariaBusy = isWaiting;
-    this.find(".vsm-bar [role=status]").textContent = isWaiting ? work : runner.problem;
+    this.find(".vsm-bar [role=status]").textContent = isWaiting ? work : runner.notice || runner.problem;
     this.find(".vsm-bar [name=interrupt]").hidden = !isWaiting;
   }
 
