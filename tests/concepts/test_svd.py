@@ -98,3 +98,20 @@ def test_refusals():
         truncated_svd(np.eye(3), 2).first(3)
     with pytest.raises(InputError, match="largest k is 500"):
         truncated_svd(sparse.eye_array(100_000), 5_000)
+
+
+@pytest.mark.parametrize("shape", [(900, 60), (900, 400), (400, 900)])
+def test_bands_of_rows_give_the_same_bits_on_any_number_of_cores(shape, monkeypatch):
+    rng = np.random.default_rng(2)
+    full_and_thin_rows = rng.random(shape) < rng.choice([0, 0.02, 0.5], (shape[0], 1))
+    matrix = full_and_thin_rows * with_singular_values(0.7 ** np.arange(30), *shape)
+    whole = truncated_svd(matrix, 8)
+    monkeypatch.setattr("vsm_lessons.svd.products._BAND", 2_000)
+    monkeypatch.setattr("vsm_lessons.svd.products._PER_COLUMN", 1)
+    results = []
+    for cores in (1, 3):
+        monkeypatch.setattr("vsm_lessons.support.sharing.cores", lambda cores=cores: cores)
+        results.append(truncated_svd(sparse.csr_array(matrix), 8))
+    assert all(map(np.array_equal, *results))
+    assert_allclose(results[0].s, np.linalg.svdvals(matrix)[:8], rtol=1e-3)
+    assert_allclose(results[0].rebuilt(), whole.rebuilt(), atol=1e-5)
