@@ -67,10 +67,22 @@ class InvertedIndex(TermEngine):
 
     def __init__(self, texts: Documents, pipeline: Pipeline = STEMS) -> None:
         super().__init__(texts, pipeline)
-        self.weights = self.weigh_documents()
-        by_term = self.weights.values.tocsc()
-        self._postings = Postings(by_term.indptr, by_term.indices, by_term.data)
         self._size = len(self.texts)
+        self.index()
+
+    def index(self) -> None:
+        """Make the postings now, so that the first query does not wait for them."""
+        _ = self._postings
+
+    @cached_property
+    def _postings(self) -> Postings:
+        by_term = self.weigh_documents().values.tocsc()
+        return Postings(by_term.indptr, by_term.indices, by_term.data)
+
+    @cached_property
+    def weights(self) -> TermMatrix:
+        """D, row by row. A search does not need it, so it is made only when asked for."""
+        return self.weigh_documents()
 
     @abstractmethod
     def weigh_documents(self) -> TermMatrix:
