@@ -1,5 +1,6 @@
 """Whole commands, start-up included, against the short scripts that one would write instead."""
 
+import os
 import subprocess
 import sys
 from functools import partial
@@ -57,7 +58,10 @@ os._exit(0)
 
 
 def python(*arguments: object) -> None:
-    subprocess.run([sys.executable, *map(str, arguments)], check=True, capture_output=True)
+    # Like any installed package, and like the peers, ours is read from its cached bytecode.
+    settings = os.environ | {"PYTHONDONTWRITEBYTECODE": ""}
+    command = [sys.executable, *map(str, arguments)]
+    subprocess.run(command, check=True, capture_output=True, env=settings)
 
 
 vsm = partial(python, "-m", "vsm_lessons")

@@ -1,11 +1,8 @@
 """A corpus as numbers: each word replaced by its place in the vocabulary."""
 
-import re
-from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from functools import partial
-from itertools import count, pairwise, repeat
+from itertools import filterfalse, pairwise, repeat
 
 import numpy as np
 import pandas as pd
@@ -13,14 +10,11 @@ import pandas as pd
 from vsm_lessons.errors import InputError
 from vsm_lessons.support.checks import whole_number
 from vsm_lessons.support.loops import compiled
-from vsm_lessons.text import WORDS, Pipeline
+from vsm_lessons.text import UNSPACED, WORDS, Pipeline
 from vsm_lessons.text.pieces import number_pieces
 from vsm_lessons.text.texts import Texts, each_text
 
 GAP = -1  # the id of a word that was left out of the vocabulary
-
-_STRETCH = 50_000  # characters
-_BREAK = re.compile("[\n。、！？]")
 
 
 @dataclass(frozen=True, eq=False)
@@ -77,8 +71,7 @@ class Corpus:
         >>> list(encode(["a red sea"]).respelled(["", "colour", "water"]))
         [['colour', 'water']]
         """
-        words = pd.Index(sorted(set(terms) - {""}), dtype=str)
-        ids = words.get_indexer(pd.Index(terms, dtype=str)).astype(np.int32)
+        words, ids = _in_alphabetical_order(terms)
         return Corpus(words, *_put_in(self.ids, self.starts, ids, np.ones(len(ids), int)))
 
     def count_phrase(self, phrase: Sequence[Sequence[int]]) -> np.ndarray:
@@ -129,15 +122,10 @@ def encode(texts: Texts, pipeline: Pipeline = WORDS) -> Corpus:
     >>> corpus.words.tolist(), corpus.ids.tolist(), corpus.starts.tolist()
     (['be', 'not', 'or', 'quick', 'to'], [4, 0, 2, 1, 4, 0, 0, 3], [0, 6, 8])
     """
-    pieces = number_pieces(each_text(texts))  # step 1
-    number_of = defaultdict(count().__next__, {"": GAP})  # each new term gets the next number
-    # Step 2. `pieces.lines` is the short list, as one string with a piece on each line.
-    terms, per_piece = _terms_of_lines(pieces.lines, pipeline, partial(map, number_of.__getitem__))
-    # The terms were numbered as they came. Number them again from A to Z; GAP, at −1, stays GAP.
-    words = sorted(number_of)[1:]
-    alphabetical = np.append(np.argsort([number_of[word] for word in words]), GAP).astype(np.int32)
-    ids, starts = _put_in(pieces.ids, pieces.starts, alphabetical[terms], per_piece)  # step 3
-    return Corpus(pd.Index(words, dtype=str), ids, starts)
+    different, ids, starts = _pieces(texts, pipeline)  # step 1
+    tokens, per_piece = _cut(different, pipeline)  # step 2
+    words, terms = _in_alphabetical_order(pipeline.terms(tokens))
+    return Corpus(words, *_put_in(ids, starts, terms, per_piece))  # step 3
 
 
 def look_up(
@@ -148,37 +136,61 @@ def look_up(
     >>> look_up(["Red sea", "blue sea"], WORDS, {"red": 7, "sea": 8})
     (array([7, 8, 8], dtype=int32), array([0, 2, 3]))
     """
-    pieces = number_pieces(each_text(texts))
-    spelled = _terms_of_lines(pieces.lines, pipeline, lambda t: map(id_of.get, t, repeat(GAP)))
-    return _put_in(pieces.ids, pieces.starts, *spelled)
+    different, ids, starts = _pieces(texts, pipeline)
+    tokens, per_piece = _cut(different, pipeline)
+    terms = np.fromiter(map(id_of.get, pipeline.terms(tokens), repeat(GAP)), np.int32, len(tokens))
+    return _put_in(ids, starts, terms, per_piece)
 
 
-def _terms_of_lines(
-    lines: str, pipeline: Pipeline, numbers: Callable[[list[str]], Iterable[int]]
-) -> tuple[np.ndarray, np.ndarray]:
-    """Run the pipeline on some lines: the `numbers` of all their terms, and how many each has."""
-    ids, counts = [], []
-    for stretch in _stretches(lines):
-        tokens, per_line = _cut_lines(stretch, pipeline)
-        ids.append(np.fromiter(numbers(pipeline.terms(tokens)), np.int32, len(tokens)))
-        counts.append(per_line)
-    for earlier, later in pairwise(counts):  # a stretch's last line goes on in the next stretch
-        later[0] += earlier[-1]
-    return np.concatenate(ids), np.concatenate([per_line[:-1] for per_line in counts])
+def _pieces(texts: Texts, pipeline: Pipeline) -> tuple[list[str], np.ndarray, np.ndarray]:
+    """The different pieces, prepared for cutting, and the `ids` and `starts` of the texts in them.
+
+    In a script without spaces a piece is a whole sentence, and hardly one repeats. Preparing puts
+    spaces in, so then the pieces are cut into pieces again.
+
+    >>> _pieces(["咖啡", "咖"], WORDS)
+    (['咖', '啡', '咖啡'], array([0, 1, 2, 0], dtype=int32), array([0, 3, 4]))
+    """
+    lines, ids, starts = number_pieces(each_text(texts))
+    pieces = lines.split("\n")[:-1]
+    if lines.isascii():
+        return pieces, ids, starts
+    if UNSPACED.search(beyond_ascii := "\n".join(filterfalse(str.isascii, pieces))):
+        finer = number_pieces(map(pipeline.prepare, pieces))
+        return finer.lines.split("\n")[:-1], *_spell_out(ids, starts, finer.ids, finer.starts)
+    prepared = iter(pipeline.prepare(beyond_ascii).split("\n"))
+    return [piece if piece.isascii() else next(prepared) for piece in pieces], ids, starts
 
 
-def _cut_lines(text: str, pipeline: Pipeline) -> tuple[list[str], np.ndarray]:
-    r"""All the tokens, and how many each line has. Most lines are one word, and need no cutting.
+def _cut(pieces: list[str], pipeline: Pipeline) -> tuple[list[str], np.ndarray]:
+    """All the tokens, and how many each piece has. Most pieces are one word, and need no cutting.
 
-    >>> _cut_lines("to\nor—not\n—", WORDS)
+    >>> _cut(["to", "or—not", "—"], WORDS)
     (['to', 'or', 'not'], array([1, 2, 0]))
     """
-    lines = pipeline.prepare(text).split("\n")
-    per_line = np.fromiter(map(str.isalnum, lines), int, len(lines))
-    for place in np.flatnonzero(per_line == 0).tolist():
-        tokens = pipeline.cut(lines[place])
-        lines[place], per_line[place] = " ".join(tokens), len(tokens)
-    return " ".join(lines).split(), per_line
+    is_word = np.fromiter(map(str.isalnum, pieces), bool, len(pieces))
+    per_piece = is_word.astype(int)
+    tokens, done = [], 0
+    for place in np.flatnonzero(~is_word).tolist():
+        its_tokens = pipeline.cut(pieces[place])
+        tokens += pieces[done:place] + its_tokens
+        per_piece[place], done = len(its_tokens), place + 1
+    return tokens + pieces[done:], per_piece
+
+
+def _in_alphabetical_order(terms: Sequence[str]) -> tuple[pd.Index, np.ndarray]:
+    """The different terms from A to Z, and each term's place among them. "" is a GAP.
+
+    >>> words, ids = _in_alphabetical_order(["sea", "", "red", "sea"])
+    >>> words.tolist(), ids.tolist()
+    (['red', 'sea'], [1, -1, 0, 1])
+    """
+    order = np.array(sorted(range(len(terms)), key=list(terms).__getitem__), int)
+    ordered = np.array(terms, object)[order]
+    is_new = ordered != np.append("", ordered)[:-1]
+    ids = np.empty(len(terms), np.int32)
+    ids[order] = GAP + is_new.cumsum()
+    return pd.Index(ordered[is_new], dtype=str), ids
 
 
 def _put_in(
@@ -198,18 +210,6 @@ def _put_in(
     kept_before = np.append(0, kept.cumsum())  # for each place in `terms`
     term_starts = kept_before[np.append(0, per_piece.cumsum())]
     return _spell_out(pieces, starts, terms[kept], term_starts)
-
-
-def _stretches(text: str) -> Iterator[str]:
-    """A text in parts that end between words, so that few tokens are strings at any one time.
-
-    It matters for text without spaces, where hardly a piece repeats.
-    """
-    start = 0
-    while cut := _BREAK.search(text, start + _STRETCH):
-        yield text[start : cut.end()]
-        start = cut.end()
-    yield text[start:]
 
 
 @compiled

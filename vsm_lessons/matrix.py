@@ -13,8 +13,11 @@ from vsm_lessons.corpus import Corpus, encode
 from vsm_lessons.errors import InputError, describe_unknown
 from vsm_lessons.support.arrays import check_dense_size
 from vsm_lessons.support.checks import as_words
+from vsm_lessons.support.sharing import bands, map_on_cores
 from vsm_lessons.text import WORDS, Pipeline
 from vsm_lessons.text.texts import Texts, labelled
+
+_BAND = 500_000  # tokens that one core counts at a time: so few stay in its cache
 
 
 @dataclass(frozen=True, eq=False)
@@ -136,11 +139,19 @@ def count_corpus(corpus: Corpus, documents: pd.Index) -> TermMatrix:
     """tf(d, t): put a 1 in row d and column t for every token, and add up the 1s in each cell.
 
     A corpus is already in the sparse form that `TermMatrix` explains: its `ids` are the columns,
-    and its `starts` say where each row starts.
+    and its `starts` say where each row starts. A large one is counted in bands of rows.
     """
-    ones = np.ones(len(corpus.ids), dtype=np.int64)
-    starts = corpus.starts.astype(corpus.ids.dtype)
-    tf = sparse.csr_array((ones, corpus.ids, starts), shape=(len(documents), len(corpus.words)))
-    by_column = tf.tocsc()  # stored column after column, the 1s of one cell lie side by side
-    by_column.sum_duplicates()
-    return TermMatrix(by_column.tocsr(), documents, corpus.words)
+
+    def count(rows: slice) -> sparse.csr_array:
+        starts = corpus.starts[rows.start : rows.stop + 1]
+        ids = corpus.ids[starts[0] : starts[-1]]
+        ones, starts = np.ones(len(ids), dtype=np.int32), (starts - starts[0]).astype(np.int32)
+        tf = sparse.csr_array((ones, ids, starts), shape=(len(starts) - 1, len(corpus.words)))
+        by_column = tf.tocsc()  # stored column after column, the 1s of one cell lie side by side
+        by_column.sum_duplicates()
+        return by_column.tocsr().astype(np.int64)
+
+    some_rows = bands(corpus.starts, max(_BAND, 2 * len(corpus.words)))
+    with map_on_cores(worth_it=len(some_rows) > 1) as each:
+        tf = sparse.vstack(list(each(count, some_rows)), format="csr")
+    return TermMatrix(tf, documents, corpus.words)

@@ -79,7 +79,7 @@ def saturate(
 
 def row_lengths(values: sparse.sparray | np.ndarray) -> np.ndarray:
     """The norm of each row: the square root of the sum of its squares."""
-    return np.sqrt((values * values).sum(axis=1))
+    return np.sqrt((values**2).sum(axis=1))
 
 
 def unit_rows(values: sparse.csr_array | np.ndarray) -> sparse.csr_array | np.ndarray:
@@ -92,7 +92,8 @@ def unit_rows(values: sparse.csr_array | np.ndarray) -> sparse.csr_array | np.nd
     lengths[lengths == 0] = 1
     if isinstance(values, np.ndarray):
         return values / lengths[:, None]
-    return _with_cells(values, values.data / _for_each_cell(values, lengths))
+    cells = _for_each_cell(values, lengths)
+    return _with_cells(values, np.divide(values.data, cells, out=cells))
 
 
 def weigh(counts: sparse.csr_array, local: LocalWeight, by_term: np.ndarray) -> sparse.csr_array:

@@ -21,6 +21,7 @@ from vsm_lessons.glove import Settings, train_glove
 from vsm_lessons.study import overlap
 from vsm_lessons.support import files, limits
 from vsm_lessons.text import STEMS, WORDS
+from vsm_lessons.text.forgiving import Forgiving
 
 
 def test_one_line_and_wrapped_lines_train_alike(speeches):
@@ -50,11 +51,13 @@ def test_brown_is_a_corpus(capsys):
     assert "500 documents" in err and hit["id"] == "ca01" and "/nn" not in hit["text"]
 
 
-@given(st.lists(st.text("ab1'.,。、！ \n海水กิ\u0301", max_size=30), max_size=4), st.integers(1, 9))
-def test_tokenising_in_stretches_changes_no_term(texts, stretch):
+@given(
+    st.lists(st.text("aB1'.,-+。、！ \n海水ｶกิ\u0301", max_size=30), max_size=6), st.integers(1, 60)
+)
+def test_tokenising_in_batches_changes_no_term(texts, batch):
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(corpus, "_STRETCH", stretch)
-        for pipeline in (WORDS, STEMS):
+        patch.setattr("vsm_lessons.text.pieces._BATCH", batch)
+        for pipeline in (WORDS, STEMS, Forgiving(stem=True)):
             assert list(corpus.encode(texts, pipeline)) == [pipeline(text) for text in texts]
 
 

@@ -4,6 +4,7 @@ A model sees a bag of stems. That loses what tells "hepatitis A" from "hepatitis
 from "schon". `Search` keeps the words as they were written too, and adds that back.
 """
 
+from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from copy import copy
@@ -23,7 +24,7 @@ from vsm_lessons.retrieval.engine import Documents, Engine
 from vsm_lessons.retrieval.lexical import BM25Search, TermEngine
 from vsm_lessons.retrieval.passages import Passage, best_passage
 from vsm_lessons.text import STEMS, Pipeline
-from vsm_lessons.text.alphabets import bare, lower_case
+from vsm_lessons.text.alphabets import all_bare, bare, lower_case
 from vsm_lessons.text.texts import Texts, each_text, labelled
 from vsm_lessons.weighting import bm25_idf, saturate
 
@@ -123,7 +124,7 @@ class Search(TermEngine):
             return ["The query has no words."]
         notes = self.model.notes(query)
         for word in self.unknown_words(query):
-            meant = " or ".join(map(repr, suggest(bare(word), self._spellings)))
+            meant = " or ".join(map(repr, suggest(bare(word), dict.fromkeys(self._bare))))
             notes.append(f"No document has {word!r}." + f" Did you mean {meant}?" * bool(meant))
         for word in words:
             if others := self._other_spellings(word):
@@ -134,16 +135,27 @@ class Search(TermEngine):
         return notes
 
     @cached_property
-    def _spellings(self) -> dict[str, list[int]]:
-        """The ids of the written words that differ only in case and accents: café, Café, CAFE."""
-        spellings = defaultdict(list)
-        for number, word in enumerate(self._words):
-            spellings[bare(word)].append(number)
-        return dict(spellings)
+    def _bare(self) -> list[str]:
+        return all_bare(self._words)
+
+    @cached_property
+    def _dressed(self) -> dict[str, list[int]]:
+        """The ids of the written words that have capitals or accents, by their bare form."""
+        dressed = defaultdict(list)
+        for number, (word, plain) in enumerate(zip(self._words, self._bare, strict=True)):
+            if word != plain:
+                dressed[plain].append(number)
+        return dict(dressed)
+
+    def _spellings(self, plain: str) -> list[int]:
+        """The ids of the written words that differ only in case and accents: cafe, Café, CAFE."""
+        at = bisect_left(self._words, plain)  # they are in alphabetical order
+        itself = [at] if self._words[at : at + 1] == self._bare[at : at + 1] == [plain] else []
+        return sorted(itself + self._dressed.get(plain, []))
 
     def _alike(self, word: str) -> list[int]:
         """The ids of a word's spellings. In Spanish, "ano" finds "año" only if no text has it."""
-        numbers, language = self._spellings.get(bare(word), []), self.pipeline.language
+        numbers, language = self._spellings(bare(word)), self.pipeline.language
         typed = bare(word, language)
         same_letters = [n for n in numbers if bare(self._words[n], language) == typed]
         return same_letters or numbers

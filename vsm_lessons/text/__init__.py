@@ -6,7 +6,8 @@ import unicodedata
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from functools import lru_cache
-from itertools import pairwise, repeat
+from itertools import repeat
+from operator import add
 
 import regex
 import snowballstemmer
@@ -63,7 +64,9 @@ def standardise(text: str) -> str:
         text = text.replace(character, "")
     text = text.replace("™", " ")  # or it would become the letters TM, on the end of a word
     text = _PILE_OF_MARKS.sub(r"\1", text)
-    text = unicodedata.normalize("NFKC", text).replace("’", "'").replace("ʼ", "'")
+    # The form NFKC is these two steps. Asked for in one, it takes 15 times as long on Chinese.
+    text = unicodedata.normalize("NFC", unicodedata.normalize("NFKD", text))
+    text = text.replace("’", "'").replace("ʼ", "'")
     return text.replace("İ", "I")  # in lower case, the Turkish capital would get a second dot
 
 
@@ -80,9 +83,9 @@ def caseless(word: str) -> str:
 
 def _characters_and_pairs(run: re.Match[str]) -> str:
     """Chinese, Japanese and Thai have no spaces to cut at: take each character and each pair."""
-    characters = list(run[0]) if run[0].isalpha() else _CHARACTER.findall(run[0])
-    pairs = [first + second for first, second in pairwise(characters)]
-    return f" {' '.join(characters + pairs)} "
+    characters = run[0] if run[0].isalpha() else _CHARACTER.findall(run[0])
+    pairs = map(add, characters, characters[1:])
+    return f" {' '.join([*characters, *pairs])} "
 
 
 @lru_cache(maxsize=200_000)
@@ -120,6 +123,7 @@ class Pipeline:
         return self.cut(self.prepare(text))
 
     def prepare(self, text: str) -> str:
+        """Standardise what lies beyond ASCII, and give spaces to the scripts that have none."""
         return _ready_to_cut(text)
 
     def cut(self, prepared: str) -> list[str]:
@@ -134,7 +138,7 @@ class Pipeline:
         if self.drop_stop_words:
             stop_words = self.stop_words
             tokens = ["" if token.lower() in stop_words else token for token in tokens]
-        if self.stem:
+        if self.stem and self.language in STEMMED:
             tokens = map(stem, tokens, repeat(self.language))
         return list(tokens)
 

@@ -1,7 +1,7 @@
 """What differs from one language to the next: its stemmer, and the letters that it keeps apart."""
 
 import unicodedata
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import cache
 
 import regex
@@ -52,6 +52,16 @@ def bare(word: str, language: str = "") -> str:
         return word.lower()
     own = OWN_LETTERS.get(language, "")
     return "".join([c if c in own else _bare_letter(c) for c in lower_case(language)(word)])
+
+
+def all_bare(words: Sequence[str], language: str = "") -> list[str]:
+    """`bare` for each word. Most have no letter that would change, and are passed over quickly.
+
+    >>> all_bare(["Café", "sea", "咖啡"])
+    ['cafe', 'sea', '咖啡']
+    """
+    changing = {letter for letter in set("".join(words)) if bare(letter, language) != letter}
+    return [word if changing.isdisjoint(word) else bare(word, language) for word in words]
 
 
 def lower_case(language: str) -> Callable[[str], str]:

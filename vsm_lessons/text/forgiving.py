@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import regex
 
 from vsm_lessons.text import WORD, Pipeline
-from vsm_lessons.text.alphabets import bare
+from vsm_lessons.text.alphabets import all_bare
 
 _IN_WORD = r"[\p{L}\p{N}\p{M}]"
 _INITIALS = regex.compile(rf"(?<!{_IN_WORD})\p{{L}}(?:\.\p{{L}})+(?!{_IN_WORD})")
@@ -27,13 +27,13 @@ class Forgiving(Pipeline):
     def prepare(self, text: str) -> str:
         if self.language == "tr":
             text = text.replace("İ", "i").replace("I\u0307", "i")
-        text = _INITIALS.sub(lambda initials: initials[0].replace(".", ""), super().prepare(text))
-        return _COMPOUND.sub(r"\1 \2 \1\2", text)
+        return super().prepare(text)
 
     def cut(self, prepared: str) -> list[str]:
-        return _NAME_OR_WORD.findall(prepared)
+        text = _INITIALS.sub(lambda initials: initials[0].replace(".", ""), prepared)
+        return _NAME_OR_WORD.findall(_COMPOUND.sub(r"\1 \2 \1\2", text))
 
     def terms(self, tokens: Iterable[str]) -> list[str]:
         terms = super().terms(tokens)
         # A stemmer needs the accents to know an ending, so they come off afterwards.
-        return [bare(term, self.language) for term in terms] if self.stem else terms
+        return all_bare(terms, self.language) if self.stem else terms
