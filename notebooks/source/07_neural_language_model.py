@@ -32,7 +32,7 @@ r"""
 
 ![](diagrams/07_network.svg)
 
-We will follow it from left to right.
+Give each word a vector. Predict from the vectors. Let the model *learn* them.
 """
 
 # %% [markdown] tags=["slide"]
@@ -544,9 +544,9 @@ assert "column of U" in pass_steps()[8][1] and "column of H" in pass_steps()[10]
 r"""
 ## So far: forward, backward, update
 
-![](diagrams/07_network.svg)
+![](diagrams/07_backward.svg)
 
-Now we repeat these three steps on real text.
+Now we repeat this on real text.
 """
 
 # %% [markdown]
@@ -569,7 +569,14 @@ r"""
 | **2. backward** | `dy`, then `dz`, then `dx` |
 | **3. update** | $\theta \leftarrow \theta - \text{rate} \times \text{derivative}$ |
 
-Exercise 6 is this loop. Why must the update come last?
+Why must the update come last?
+"""
+
+# %% [markdown] tags=["slide"]
+r"""
+## Exercise 6: write the training loop
+
+For each `(context, answer)`: forward, backward, update. Return the list of losses.
 """
 
 # %% [markdown]
@@ -590,7 +597,7 @@ A context can have any length, and its words are all different. For each example
 Return the list of losses. The check then trains a small network on the speeches with your loop.
 """
 
-# %% tags=["exercise"]
+# %% tags=["exercise", "shown"]
 def train(examples, C, H, d, U, b, rate):
     # BEGIN SOLUTION
     losses = []
@@ -740,7 +747,7 @@ than the gap between two seeds of one model.
 r"""
 ## The other numbers have helped *five*
 
-The probability of *months*, after *for three*, *for four* and so on. The training speeches never say *five months*.
+The training speeches never say *five months*.
 """
 
 # %% [markdown]
@@ -755,7 +762,7 @@ probability that each model gives to *months*, after *for three*, *for four* and
 from vsm_lessons.explorers import network as explorers
 
 months = explorers.after_numbers(models, "months")
-months.T.style.format("{:.4f}")
+plots.bars(months, x="probability of “months”", y="after “for …”")
 
 # %% tags=["claim"]
 assert months.loc["five", "network"] > 20 * months.loc["five", "trigram"]
@@ -781,7 +788,7 @@ lesson.ask("where_it_wins")
 r"""
 ## The trigram remembers, and the network generalises
 
-Lower perplexity is better. An equal mixture beats both, with about 95.
+The last two columns are perplexities, so lower is better.
 """
 
 # %% tags=["shown"]
@@ -808,7 +815,7 @@ assert 93.5 < perplexity(mixture) < 97
 
 # %% [markdown] tags=["slide"]
 r"""
-## Two models make different mistakes
+## Their mixture beats both: a perplexity of about 95
 """
 
 # %% [markdown]

@@ -433,7 +433,7 @@ lesson.check("adagrad", adagrad)
 
 # %% [markdown] tags=["slide"]
 r"""
-## A common word and a rare word
+## Which word gets the longer steps?
 """
 
 # %% tags=["shown"]
@@ -678,7 +678,7 @@ r"""
 
 ![](diagrams/08_real_and_fake.svg)
 
-This is **negative sampling**.
+This is **negative sampling**, here with $n = 2$ fakes.
 """
 
 # %% [markdown] tags=["slide"]
@@ -884,6 +884,11 @@ product aims at $\log X_{ij} - b_i - b'_j$, and you saw that the biases rise wit
 | GloVe | log count, minus two biases | cells with large $f$ | SGD over the cells |
 """
 
+# %% [markdown] tags=["slide"]
+r"""
+## In the bookshop, the count vectors lead so far
+"""
+
 # %% [markdown]
 r"""
 ## 8. The bookshop, with every model so far
@@ -893,7 +898,7 @@ The first four engines read only the blurbs. The others are the weighted sum, wi
 copy), 03 and 04. Each name says what text those vectors came from.
 """
 
-# %%
+# %% tags=["shown"]
 from vsm_lessons.explorers import contest
 
 earlier = contest.earlier_marks()
@@ -926,7 +931,7 @@ can learn what its text does not say.
 
 # %% [markdown] tags=["slide"]
 r"""
-## Back in the bookshop: which model wins?
+## Can GloVe win, with 59 million words of books?
 """
 
 # %% tags=["shown"]
@@ -934,7 +939,7 @@ lesson.ask("winner")
 
 # %% [markdown] tags=["slide"]
 r"""
-## The corpus matters more than the method
+## Here the corpus matters more than the method
 """
 
 # %% tags=["shown"]
@@ -991,7 +996,7 @@ assert by_text.loc["how to catch bass"].idxmax() != "count vectors, books" == by
 
 # %% [markdown] tags=["slide"]
 r"""
-## A map is a projection, and loses something
+## Every map of words loses something
 
 ![](diagrams/08_projection.svg)
 
@@ -1024,7 +1029,7 @@ lesson.ask("variance")
 
 # %% [markdown] tags=["slide"]
 r"""
-## A long line is a mistake of the map
+## Are the map's neighbours the true ones?
 """
 
 # %% [markdown]

@@ -346,7 +346,7 @@ by_size = pd.DataFrame([
     {"words kept": n} | analogies.totals(analogies.evaluate(vectors.first(n), google))
     for n in [2000, 5000, 20_000, len(vectors)]
 ])
-by_size.round(2)
+by_size.set_index("words kept").round(2)
 
 # %% tags=["claim"]
 assert by_size.loc[0, ["words kept", "accuracy", "coverage"]].round(2).tolist() == [2000, 0.83, 0.04]
@@ -354,7 +354,7 @@ assert by_size.loc[0, "correct"] < overall["correct"] / 6
 
 # %% [markdown] tags=["slide"]
 r"""
-## Most wrong answers are neighbours of *b*
+## The commonest mistakes are neighbours of *b*
 """
 
 # %% [markdown]
@@ -411,11 +411,9 @@ assert ours["verb and past tense"] > 0.8 and ours["animal and young"] < 0.2
 
 # %% [markdown] tags=["slide"]
 r"""
-## Is it the offset that does the work?
+## Does the offset do the work? Six baselines test it
 
 ![](diagrams/09_baselines.svg)
-
-A **baseline** leaves out the part that we think is important.
 """
 
 # %% [markdown]
@@ -489,7 +487,9 @@ lesson.ask("only_b")
 
 # %% [markdown] tags=["slide"]
 r"""
-## The famous example needs no arithmetic
+## In *family*, only-b does almost as well
+
+*Queen* is the nearest neighbour of *king*, before any arithmetic.
 """
 
 # %% tags=["shown"]
@@ -716,7 +716,7 @@ assert best_of_kind["inflection"] > 50 and best_of_kind.drop("inflection").max()
 r"""
 ## The seed alone moves a score
 
-These are accuracies, in per cent. They differ by up to 0.8 of a point, so a smaller gap between two models means nothing.
+These are recorded accuracies, in per cent. They differ by up to 0.8 of a point, so a smaller gap between two models means nothing.
 """
 
 # %% [markdown]
@@ -817,7 +817,7 @@ to give high ratings only to words that are *similar* in meaning.
 
 # %% [markdown] tags=["slide"]
 r"""
-## Does a high cosine mean the same meaning?
+## Do similar meanings get the highest cosines?
 """
 
 # %% tags=["shown"]
@@ -978,6 +978,8 @@ lesson.ask("secretary")
 # %% [markdown] tags=["slide"]
 r"""
 ## Vectors have the biases of their text
+
+The chart describes old books. It says nothing about who can do a job.
 """
 
 # %% tags=["shown"]
@@ -1039,7 +1041,7 @@ lesson.ask("more_text")
 
 # %% [markdown] tags=["slide"]
 r"""
-## The text matters most, and no model wins everything
+## All our models, recorded: the text matters most
 """
 
 # %% tags=["shown"]

@@ -88,6 +88,8 @@ assert round(example.profile["tokens"], -5) == 2_000_000
 # %% [markdown] tags=["slide"]
 r"""
 ## An encoding turns letters into bytes
+
+UTF-8 stores *é* in two bytes. The older cp1252 has one byte for each letter.
 """
 
 # %% [markdown]
@@ -522,7 +524,7 @@ Every word has nearest neighbours, even if its vector is noise. So train a model
 
 # %% [markdown] tags=["slide"]
 r"""
-## One word, in two models
+## Can we compare the vectors of two models?
 """
 
 # %% tags=["shown"]
@@ -748,6 +750,8 @@ groupings, the real one included, that differ at least as much as the real one. 
 # %% [markdown] tags=["slide"]
 r"""
 ## What if we test many words?
+
+A p of 0.05 or less is usually called **significant**.
 """
 
 # %% tags=["shown"]
@@ -830,7 +834,7 @@ assert min(map(len, by_paragraph.found.values())) > 100
 
 # %% [markdown] tags=["slide"]
 r"""
-## Shuffle units that are independent
+## Do the two parties differ, or not?
 
 Democratic speeches, against Republican speeches:
 

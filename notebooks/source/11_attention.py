@@ -110,7 +110,7 @@ r"""
 | **key** | how I can be found | $K = X\,W_k$ |
 | **value** | what I give | $V = X\,W_v$ |
 
-The same three matrices serve every text.
+The three matrices make one **head**.
 """
 
 # %% [markdown] tags=["slide"]
@@ -326,7 +326,7 @@ from vsm_lessons.transformer.one_head import puzzles, train_head, window_limit
 
 stages = train_head(puzzles(1500))  # the head after 0, 1, 2, ... examples
 unseen = puzzles(300, seed=1)
-print(*unseen[0].words, "→", unseen[0].sense)
+print("One text:", *unseen[0].words, "→", unseen[0].sense)
 
 curve = pd.DataFrame({"one head": {n: stages[n].accuracy(unseen) for n in range(0, 1501, 100)}})
 curve["the best that a window of 4 can do"] = window_limit(unseen, window=4)
@@ -393,13 +393,12 @@ assert stages[-1].accuracy(longer) > 0.95 and window_limit(longer, 4) < 0.55
 r"""
 ## Attention reaches any distance, at a cost
 
-If each of $n$ words attends to all the others, there are $n^2$ scores.
+| accuracy | 16 words | 100 words |
+|---|---|---|
+| a window of 4 | about 0.6 | under 0.55 |
+| **one head** | **over 0.99** | **over 0.95** |
 
-| words | scores |
-|---|---|
-| $n$ | $n^2$ |
-| $10\,n$ | $100\,n^2$ |
-| $100\,n$ | $10{,}000\,n^2$ |
+But $n$ words need $n^2$ scores.
 """
 
 # %% [markdown]
@@ -672,7 +671,22 @@ offer("minilm")
 
 # %% [markdown] tags=["slide"]
 r"""
+## One block is five steps
+
+| step | compute |
+|---|---|
+| 1. queries, keys, values | $Q = X W_q + b_q$, and so for $K$ and $V$ |
+| 2. heads | $Y$ = the heads' attention, joined |
+| 3. add, and normalise | $X \leftarrow \operatorname{layer\_norm}(X + Y W_o + b_o)$ |
+| 4. hidden layer | $H = \operatorname{gelu}(X W_1 + b_1)$ |
+| 5. add, and normalise | $X \leftarrow \operatorname{layer\_norm}(X + H W_2 + b_2)$ |
+"""
+
+# %% [markdown] tags=["slide"]
+r"""
 ## Exercise 6: your code runs the real model
+
+Do the five steps for each `layer`, and return `X`.
 """
 
 # %% [markdown]
@@ -919,7 +933,7 @@ lesson.check("causal_weights", causal_weights)
 
 # %% [markdown] tags=["slide"]
 r"""
-## What does the mask save?
+## What if the last token changes?
 """
 
 # %% tags=["shown"]
@@ -947,7 +961,7 @@ r"""
 3. **Choose** a token, with those probabilities.
 4. **Add** it to the text.
 
-$$\operatorname{softmax}\!\left(\frac{Q K^\top}{\sqrt{d}}\right) V \quad \text{is still at the centre}$$
+$$P(\text{next token}) = \operatorname{softmax}(\mathbf{b} + U\,\mathbf{x}_\text{last})$$
 """
 
 # %% [markdown]

@@ -441,13 +441,13 @@ lesson.check("ndcg", ndcg)
 r"""
 ## On two real collections, the hybrid beats BM25
 
-LSA, from 1990, equals it.
+These scores are recorded. LSA, from 1990, equals the hybrid.
 """
 
 # %% [markdown]
 r"""
 Now for two real test collections, judged by people: Medlars (medicine, 30 queries) and Cranfield (aircraft, 225 queries).
-These scores are always recorded, because they take minutes. `python -m recipes.search_quality` repeats them.
+These scores are always recorded, because they take minutes. In the course's source code, `python -m recipes.search_quality` repeats them.
 The row *vectors* is lesson 04's blend, and *hybrid* is fusion by scores.
 """
 
@@ -457,7 +457,7 @@ from vsm_lessons.datasets.search_quality import search_quality
 real = search_quality().query("collection != 'bookshop'")
 models = ["bm25", "vectors", "lsa", "encoder", "hybrid by ranks", "hybrid"]
 means = real.pivot_table(["nDCG@10", "RR"], index="model", columns="collection")
-means.loc[models, ["nDCG@10", "RR"]].map("{:.2f}".format)
+means.loc[models, ["nDCG@10", "RR"]].rename_axis(None).map("{:.2f}".format)
 
 # %% [markdown] tags=["slide"]
 r"""
@@ -566,11 +566,11 @@ passages = [speeches.iloc[row][start:end] for row, start, end in in_speeches.pie
 
 question = "Which freedom is about religion?"
 cosines = in_speeches.passage_scores(question)
-print(len(passages), "passages. The best one:\n")
+print(f"{question} The best of {len(passages)} passages is:\n")
 print(fill(passages[cosines.argmax()], width=95))
 roosevelt = pd.Series(cosines[in_speeches.pieces["document"] == 1])
 display(explorers.origin(encoder))
-plots.lines(roosevelt, x="passage of Roosevelt's speech of 1941", y="cosine", title=question)
+plots.lines(roosevelt, x="passage of Roosevelt's speech of 1941", y="cosine with the question")
 
 # %% tags=["claim"]
 assert "worship God" in passages[cosines.argmax()] and "religion" not in passages[cosines.argmax()]

@@ -567,8 +567,8 @@ QUESTIONS = [
     ),
     Question(
         "winner",
-        "Lesson 04's count vectors are PPMI and the SVD, on nearly the same books. Think of "
-        "section 7. Where will GloVe on the books come in the table?",
+        "Lesson 04's count vectors are PPMI and the SVD, on nearly the same books. Think "
+        "of what GloVe's dot products aim at. Where will GloVe on the books come in the table?",
         {
             "Above the keyword engines, but not above the counts": "Both compress something "
             "close to a table of PMI, so both can answer some paraphrases. Here the counts win.",

@@ -10,8 +10,8 @@ from vsm_lessons.diagrams.lesson07.example import ANSWER, CONTEXT, RATE, WORDS, 
 from vsm_lessons.diagrams.lettering import number
 from vsm_lessons.diagrams.style import Colour
 
-CELL = (42, 21)
-_UPPER, _LOWER = 195, 335  # the middle of the forward row, and of the backward row
+CELL = (42, 19)
+_UPPER, _LOWER = 152, 272  # the middle of the forward row, and of the backward row
 
 # Each value's left edge and colour, and the label of the arrow that leads to it.
 _FORWARD: dict[str, tuple[float, Colour, str]] = {
@@ -37,7 +37,7 @@ def _picture(
     values: dict[str, np.ndarray], last: str, back: bool = True, marked: Collection[str] = ()
 ) -> Drawing:
     """The values up to `last` are filled in, and the cells of the later ones are empty."""
-    page = Drawing(height=408 if back else 270)
+    page = Drawing(height=336 if back else 220)
     known, boxes = _ORDER[: _ORDER.index(last) + 1], _parameters(page)
 
     def place(name: str, x: float, middle: float, colour: Colour) -> Box:
@@ -71,7 +71,7 @@ def _picture(
             join(before, boxes[name], text, name, "query")
         before = boxes[name]
     if back:
-        page.label("← backward: gradients", (390, 280), "query", 13)
+        page.label("← backward: gradients", (390, 221), "query", 13)
     for name in marked:
         page.outline(boxes[name].grown(2))
     return page
@@ -79,10 +79,10 @@ def _picture(
 
 def _parameters(page: Drawing) -> dict[str, Box]:
     boxes = {}
-    for name, x, bias, arrow in [("H", 190.0, "d", 283), ("U", 425.0, "b", 498)]:
+    for name, x, bias, arrow in [("H", 186.0, "d", 283), ("U", 422.0, "b", 498)]:
         weights, biases = getattr(example, name), getattr(example, bias)[:, None]
         for letter, table in [(name, weights), (bias, biases)]:
-            box = boxes[letter] = page.matrix(table, (x, 28), "weight", cell=(36, 21), size=13)
+            box = boxes[letter] = page.matrix(table, (x, 24), "weight", cell=(38, 19), size=13)
             shape = f"  {table.shape[0]} × {table.shape[1]}" * (letter == name)
             page.label(f"**{letter}**{shape}", box.top.moved(down=-12), "weight")
             x = box.right.x + 8
@@ -92,16 +92,16 @@ def _parameters(page: Drawing) -> dict[str, Box]:
 
 def _ends(page: Drawing, boxes: dict[str, Box], loss: np.ndarray | None) -> Box:
     """The context that goes in, and the loss that comes out."""
-    page.label("context", (100, 48), "context")
-    page.tokens([WORDS[row] for row in CONTEXT], (64, 76), "context")
-    page.arrow((boxes["C"].top.x, 92), boxes["C"].top, colour="context")
+    page.label("context", (100, 26), "context")
+    page.tokens([WORDS[row] for row in CONTEXT], (64, 54), "context")
+    page.arrow((boxes["C"].top.x, 70), boxes["C"].top, colour="context")
     for row in CONTEXT:
         page.outline(boxes["C"].row(row), "context")
     for row, word in enumerate(WORDS):
         text = f"**{word}**" if row == ANSWER else word
         page.label(text, boxes["p"].row(row).right.moved(right=7), size=13, anchor="start")
     text = f"**loss**\n−log p({WORDS[ANSWER]})\n" + ("?" if loss is None else f"= {loss:.2f}")
-    box = page.box(text, (boxes["p"].top.x + 5, 62), "query", 128, size=13, dashed=loss is None)
+    box = page.box(text, (boxes["p"].top.x + 5, 48), "query", 128, size=13, dashed=loss is None)
     page.arrow(boxes["p"].top, (boxes["p"].top.x, box.bottom.y))
     return box
 

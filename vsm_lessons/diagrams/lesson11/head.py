@@ -99,7 +99,7 @@ def attention_steps() -> list[tuple[Drawing, str]]:
 
 
 def _step(step: int) -> Drawing:
-    page = Drawing(height=400)
+    page = Drawing(height=336)
 
     def table(
         values: np.ndarray,
@@ -113,10 +113,10 @@ def _step(step: int) -> Drawing:
         if first > 3 and step < 7:
             shown[:2] = np.nan
         return page.matrix(
-            shown, at, colour, name, WORDS, columns, (44, 24), darkest=np.abs(values).max()
+            shown, at, colour, name, WORDS, columns, (44, 21), darkest=np.abs(values).max()
         )
 
-    x = table(X, 0, (48, 164), "word", "X", FEATURES)
+    x = table(X, 0, (48, 134), "word", "X", FEATURES)
     parts: list[tuple[str, np.ndarray, Colour, str, list[str]]] = [
         ("q", Wq, "query", "Q: queries", WANTS),
         ("k", Wk, "context", "K: keys", KINDS),
@@ -124,17 +124,17 @@ def _step(step: int) -> Drawing:
     ]
     made = []
     for turn, (letter, W, colour, name, columns) in enumerate(parts):
-        y = 34 + 130 * turn
+        y = 24 + 110 * turn
         weights = page.matrix(
-            W, (305, y), "weight", f"W_{{{letter}}}", FEATURES, cell=(24, 18), size=13
+            W, (305, y), "weight", f"W_{{{letter}}}", FEATURES, cell=(24, 16), size=13
         )
         page.arrow(x.right, weights.left.moved(right=-44), colour="grey")
-        page.label("=", (366, y + 36), "grey", 17)
+        page.label("=", (366, y + 32), "grey", 17)
         made.append(table(X @ W, turn + 1, (420, y), colour, name, columns))
     q, k, v = made
-    s = table(S, 4, (600, 34), "score", "S = Q K^{T} / √2", WORDS)
-    a = table(A, 5, (600, 164), "score", "A = softmax(S)", WORDS)
-    out = table(Y, 6, (600, 294), "word", "Y = A V", TOPICS)
+    s = table(S, 4, (600, 24), "score", "S = Q K^{T} / √2", WORDS)
+    a = table(A, 5, (600, 134), "score", "A = softmax(S)", WORDS)
+    out = table(Y, 6, (600, 244), "word", "Y = A V", TOPICS)
     results = [[x], [q], [k], [v], [s.row(2)], [a.row(2)], [out.row(2)], [s, a, out]]
     sources = {4: [q.row(2), k], 5: [s.row(2)], 6: [a.row(2), v]}
     for box in results[step]:
