@@ -24,6 +24,20 @@ function keepChildren(parent, count, className, onRemove) {
 
 const sizeOf = (node) => ({ width: node.offsetWidth || 700, height: node.offsetHeight || 380 });
 
+// A slide may have less room than a figure's names were placed for. One that would then cover an
+// earlier name shows only on hovering.
+function thinNames(node) {
+  if (!node.closest(".vsm-slide")) return;
+  const names = [".annotation text", ".textpoint text"].flatMap((kind) => [...node.querySelectorAll(kind)]);
+  const kept = [];
+  for (const [name, a] of names.map((name) => [name, name.getBoundingClientRect()])) {
+    const leading = 0.3 * a.height;
+    const covers = (b) => a.left < b.right && b.left < a.right && a.top + leading < b.bottom && b.top + leading < a.bottom;
+    name.style.visibility = kept.some(covers) ? "hidden" : "";
+    if (!name.style.visibility && name.textContent.trim()) kept.push(a);
+  }
+}
+
 async function render({ model, el }) {
   const Plotly = await (globalThis.vsmPlotly ??= unpackPlotly(model));
   const feed = await model.widget_manager.get_model(model.get("feed"));
@@ -52,7 +66,12 @@ async function render({ model, el }) {
     node.classList.add("js-plotly-plot");
     node.style.setProperty("--vsm-height", `${height}px`);
     watcher.observe(node);
-    return () => Plotly.react(node, data, { ...layout, ...sizeOf(node) }, model.get("config"));
+    return () => {
+      const isNew = !node.layout;
+      Plotly.react(node, data, { ...layout, ...sizeOf(node) }, model.get("config"));
+      if (isNew) node.on("plotly_afterplot", () => thinNames(node));
+      thinNames(node);
+    };
   }
 
   const rowsNode = document.createElement("div");

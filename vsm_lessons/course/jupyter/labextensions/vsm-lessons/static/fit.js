@@ -1,5 +1,5 @@
 // Gives a slide the largest type with which all of it fits. slide.css says what follows that size.
-// If even the least is too large, long lines wrap and tables lose their last rows.
+// If even the least is too large, it is laid out more tightly, and at last tables lose rows.
 const SIZES = [24, 22, 20, 18, 17, 16, 15, 14, 13];
 const HOLDERS = ".vsm-slide-text, .vsm-slide-code, .vsm-panel:not(.js-plotly-plot), .vsm-panel > [role], .jp-OutputArea-output, pre";
 const NUMBER = /^[-−+]?[\d.,]+(e[-+]\d+)?%?$|^(NaN|inf|)$/;
@@ -38,8 +38,8 @@ function fit(slide) {
   all(".vsm-cut tr").forEach((row) => (row.hidden = false));
   all(".vsm-cut").forEach((table) => table.classList.remove("vsm-cut"));
   const holders = [slide, ...all(HOLDERS)];
-  for (const wraps of [false, true]) {
-    slide.classList.toggle("vsm-wraps", wraps);
+  for (const tight of [false, true]) {
+    slide.classList.toggle("vsm-tight", tight);
     for (const size of SIZES) {
       slide.style.setProperty("--vsm-size", `${size}px`);
       if (!holders.some(overflows) && !all("img").some(isSqueezed)) return;
