@@ -28,7 +28,7 @@ _FAULTS = """() => {
     boxes.forEach((a, place) => {
         if (a.x < 0 || a.y < 0 || a.right > sheet.width || a.bottom > sheet.height)
             faults.push(`cut off: ${a.text}`);
-        if (a.size < 11) faults.push(`too small: ${a.text}`);
+        if (a.size < 13) faults.push(`too small: ${a.text}`);
         for (const b of boxes.slice(0, place))
             if (a.x < b.right - 1 && b.x < a.right - 1 && a.y < b.bottom && b.y < a.bottom)
                 faults.push(`${a.text} covers ${b.text}`);

@@ -44,7 +44,7 @@ async (stage) => {
     return piece(node, text.data, lines.map((line) => corners(line)), [sizeOf(base), Math.min(sizeOf(base), sizeOf(node))]);
   });
   const pieces = [...prose, ...formulas, ...fields, ...svgTexts(stage)];
-  const faults = [];
+  const faults = all(".vsm-problem, [data-mime-type$='.stderr'], mjx-merror").map((node) => `an error: ${quoted(node.textContent)}`);
 
   // An SVG that is shown as an image is opened beside the page, at the size that it has on it.
   const pictured = [], pictures = [];

@@ -19,22 +19,24 @@ from tempfile import TemporaryDirectory
 
 from playwright.sync_api import Browser, Locator
 
-from benchmarks.browser import Tab, chromium, serve
+from benchmarks.browser import Show, Tab, chromium, serve
 from vsm_lessons.course import editions
 
 LEAST = 18
 _MEASURE = Path(__file__).with_suffix(".js").read_text(encoding="utf-8")
 _SETTLED = """async slide => {
-    const { kernel } = jupyterapp.shell.currentWidget.sessionContext.session;
-    await kernel.requestExecute({ code: '', silent: true }).done;
-    const frame = () => new Promise(done => requestAnimationFrame(() => setTimeout(done, 40)));
-    const isDrawn = () => [...slide.querySelectorAll('[data-mime-type*=widget-view]')]
-        .every(output => output.querySelector('.vsm-panel, .vsm-question, button'));
-    for (let turn = 0; !isDrawn() && turn < 300; turn++) await frame();
+    const frame = wait => new Promise(done => requestAnimationFrame(() => setTimeout(done, wait)));
+    const widgets = [...slide.querySelectorAll('[data-mime-type*=widget-view]')];
+    if (widgets.length) {
+        const { kernel } = jupyterapp.shell.currentWidget.sessionContext.session;
+        await kernel.requestExecute({ code: '', silent: true }).done;
+    }
+    const isDrawn = () => slide.querySelector('.vsm-panel, .vsm-question');
+    for (let turn = 0; widgets.length && !isDrawn() && turn < 300; turn++) await frame(30);
     await document.fonts.ready;
-    for (let before, turn = 0; before !== slide.innerHTML && turn < 20; turn++) {
+    for (let before, turn = 0; before !== slide.innerHTML && turn < 30; turn++) {
         before = slide.innerHTML;
-        await frame();
+        await frame(widgets.length ? 40 : 0);
     }
 }"""
 _TO_THE_FAR_END = """node => node.tagName == 'SELECT' ? (node.selectedIndex ? 'Home' : 'End')
@@ -94,10 +96,9 @@ def uses(slide: Locator) -> Iterator[str]:
                 yield f"control{place}"
 
 
-def looks(tab: Tab, use: bool = False, only: Sequence[int] = ()) -> Iterator[Look]:
-    """Each slide of a tab's deck, while it is on the screen."""
-    tab.page.set_viewport_size({"width": 1280, "height": 720})
-    show = tab.present()
+def looks(show: Show, use: bool = False, only: Sequence[int] = ()) -> Iterator[Look]:
+    """Each slide of a deck, while it is on the screen."""
+    show.page.set_viewport_size({"width": 1280, "height": 720})
     for number in only or range(1, show.count + 1):
         slide = show.go(number)
         yield measure(slide, f"{number:02}")
@@ -137,7 +138,7 @@ def main() -> None:
                 tab, pictures = Tab(browser, address, lesson.notebook_name), []
                 if arguments.dark:
                     tab.command("apputils:change-theme", theme="JupyterLab Dark")
-                for look in looks(tab, arguments.use, wanted[lesson.number]):
+                for look in looks(tab.present(), arguments.use, wanted[lesson.number]):
                     problems += len(look.problems)
                     if look.problems or look.name.isdigit() or "control" in look.name:
                         print(f"{lesson.number}-{look}", flush=True)

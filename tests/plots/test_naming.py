@@ -4,6 +4,7 @@ from itertools import combinations
 
 import numpy as np
 import pandas as pd
+import plotly.io as pio
 import pytest
 
 from vsm_lessons.plots.circle import arrows_in_circle
@@ -14,9 +15,9 @@ WORDS = [f"word{letter}" for letter in "abcdefghijkl"]
 SIGNS = {"left": -1, "center": 0, "right": 1, "bottom": -1, "middle": 0, "top": 1}
 
 
-def drawn(chart):
+def drawn(chart, room=None):
     """The centre of each name that shows, in pixels, by plotly's rules."""
-    scale = (chart.layout.height - 104) / np.ptp(chart.layout.yaxis.range)
+    scale = (room or chart.layout.height - 104) / np.ptp(chart.layout.yaxis.range)
     centres = {
         name.text: scale * np.array([name.x, name.y]) + [name.ax, -name.ay]
         for name in chart.layout.annotations
@@ -45,6 +46,13 @@ def test_in_a_crowd_the_foremost_show_and_the_others_may_only_hover(seed):
     chart = word_map(points, pd.Series(np.arange(120) % 3), foremost=8)
     assert set(points.index[:8]) < set(drawn(chart)) < set(points.index)
     assert {name for trace in chart.data for name in trace.hovertext} == set(points.index)
+
+
+def test_in_a_deck_names_are_placed_for_the_height_of_a_slide(monkeypatch):
+    points = pd.DataFrame(np.random.default_rng(0).normal(size=(120, 2))).rename("w{}".format)
+    in_a_notebook = drawn(word_map(points, height=600))
+    monkeypatch.setattr(pio.templates, "default", "vsm+slide")
+    assert 10 < len(drawn(word_map(points, height=600), room=272)) < len(in_a_notebook)
 
 
 def test_a_name_takes_the_side_that_has_no_point_and_stays_text():
