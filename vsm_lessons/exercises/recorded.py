@@ -10,7 +10,7 @@ from vsm_lessons.errors import InputError
 from vsm_lessons.exercises import exercises_of
 from vsm_lessons.exercises.checks import Case, Exercise, Hunt, Mistake, Verdict
 from vsm_lessons.exercises.questions import Question
-from vsm_lessons.exercises.values import decode, encode, encode_result
+from vsm_lessons.exercises.values import as_data, from_data, result_as_data
 
 FORMAT = 1
 
@@ -38,7 +38,7 @@ def record(exercise: Exercise, cases: Sequence[Case]) -> Recorded:
     live = replace(exercise, cases=cases)
 
     def results(function: Callable[..., Any]) -> Callable[[], list[Any]]:
-        return _replay([encode_result(result) for result in live.results_of(function)])
+        return _replay([result_as_data(result) for result in live.results_of(function)])
 
     expected = results(live.expected)
     mistakes = [Mistake(results(m.example), m.message) for m in live.mistakes]
@@ -92,12 +92,12 @@ def _stored(exercise: Exercise | Hunt) -> dict[str, Any]:
     expected = exercise.results_of(exercise.expected)
     mistakes = [(exercise.results_of(m.example), m.message) for m in exercise.mistakes]
     return about | {
-        "cases": encode(list(exercise.cases)),
-        "expected": encode(expected),
+        "cases": as_data(list(exercise.cases)),
+        "expected": as_data(expected),
         "tolerance": exercise.tolerance,
         # A mistake that only the hidden cases show would tell what those are about.
         "mistakes": [
-            {"results": [encode_result(result) for result in results], "message": message}
+            {"results": [result_as_data(result) for result in results], "message": message}
             for results, message in mistakes
             if exercise.judge(results).status != "right"
         ],
@@ -110,11 +110,11 @@ def _restored(name: str, stored: dict[str, Any]) -> Exercise | Hunt:
     title, hints = stored["title"], stored["hints"]
     if "goal" in stored:
         return Sealed(name, title, stored["goal"], (), None, hints)
-    cases, expected = decode(stored["cases"]), _replay(stored["expected"])
+    cases, expected = from_data(stored["cases"]), _replay(stored["expected"])
     mistakes = [Mistake(_replay(m["results"]), m["message"]) for m in stored["mistakes"]]
     return Recorded(name, title, cases, expected, mistakes, hints, stored["tolerance"])
 
 
 def _replay(encoded: list[Any]) -> Callable[[], list[Any]]:
-    results = decode(encoded)
+    results = from_data(encoded)
     return lambda: results

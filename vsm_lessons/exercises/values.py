@@ -30,9 +30,9 @@ class Other:
         return f"<{self.kind}>"
 
 
-def encode(value: Any) -> Any:
+def as_data(value: Any) -> Any:
     """
-    >>> encode({"a": (1, 2)})
+    >>> as_data({"a": (1, 2)})
     {'dict': [['a', {'tuple': [1, 2]}]]}
     """
     if value is None or isinstance(value, bool | int | float | str):
@@ -42,52 +42,52 @@ def encode(value: Any) -> Any:
     if isinstance(value, np.generic) and value.dtype.kind in "biuf":
         return float(value) if value.dtype.kind == "f" else value.item()
     if isinstance(value, list | range | Iterator | KeysView | ValuesView):
-        return [encode(item) for item in value]
+        return [as_data(item) for item in value]
     if isinstance(value, tuple):
-        return {"tuple": encode(list(value))}
+        return {"tuple": as_data(list(value))}
     if isinstance(value, set | frozenset):
-        return {"set": sorted(encode(list(value)), key=json.dumps)}
+        return {"set": sorted(as_data(list(value)), key=json.dumps)}
     if isinstance(value, Mapping):
-        pairs = [[encode(key), encode(item)] for key, item in value.items()]
+        pairs = [[as_data(key), as_data(item)] for key, item in value.items()]
         return {"counter" if isinstance(value, Counter) else "dict": pairs}
     if isinstance(value, np.ndarray | pd.Index | pd.api.extensions.ExtensionArray):
         array = np.asarray(value)
         dtype = "str" if array.dtype.kind == "U" else array.dtype.name
         if dtype in _DTYPES:
-            return {"array": [encode(array.ravel().tolist()), dtype, array.shape]}
+            return {"array": [as_data(array.ravel().tolist()), dtype, array.shape]}
     if isinstance(value, pd.Series):
-        return {"series": encode([value.to_numpy(), list(value.index), value.name])}
+        return {"series": as_data([value.to_numpy(), list(value.index), value.name])}
     if isinstance(value, pd.DataFrame):
         columns = [column.to_numpy() for _, column in value.items()]
-        return {"table": encode([columns, list(value.index), list(value.columns)])}
+        return {"table": as_data([columns, list(value.index), list(value.columns)])}
     if sparse.issparse(value):
         table = value.tocoo()
-        return {"sparse": encode([table.data, table.coords, table.shape])}
+        return {"sparse": as_data([table.data, table.coords, table.shape])}
     raise NotPlain(type(value).__name__)
 
 
-def encode_result(result: Any) -> Any:
+def result_as_data(result: Any) -> Any:
     """What a function gave: any value, or the exception that it stopped with."""
     if isinstance(result, Exception):
         return {"error": [type(result).__name__, str(result)[:700], isinstance(result, ValueError)]}
     try:
-        return encode(result)
+        return as_data(result)
     except (NotPlain, RecursionError):
         return {"other": f"{type(result).__name__}, not a plain value"}
 
 
-def decode(data: Any) -> Any:
-    """Raises some Exception for data that `encode` or `encode_result` did not write.
+def from_data(data: Any) -> Any:
+    """Raises some Exception for data that `as_data` or `result_as_data` did not write.
 
-    >>> decode(encode([np.eye(1), {3}]))
+    >>> from_data(as_data([np.eye(1), {3}]))
     [array([[1.]]), {3}]
     """
     if isinstance(data, list):
-        return [decode(item) for item in data]
+        return [from_data(item) for item in data]
     if not isinstance(data, dict):
         return data
     ((kind, content),) = data.items()
-    match kind, decode(content):
+    match kind, from_data(content):
         case "blank", _:
             return ...
         case "tuple", list(items):

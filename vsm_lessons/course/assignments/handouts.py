@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterable
 from dataclasses import replace
 from pathlib import Path, PurePosixPath
+from typing import Any
 from urllib.parse import unquote
 
 import nbformat
@@ -20,7 +21,7 @@ from vsm_lessons.errors import InputError
 from vsm_lessons.exercises import recorded
 from vsm_lessons.exercises.checks import Exercise, Hunt
 from vsm_lessons.exercises.questions import Question
-from vsm_lessons.exercises.values import encode
+from vsm_lessons.exercises.values import as_data
 from vsm_lessons.support import limits
 from vsm_lessons.support.paths import NOTEBOOKS
 from vsm_lessons.support.sources import File, in_folder, is_hidden, on_disk
@@ -58,7 +59,7 @@ def cells_of(draft: Draft, solutions: bool, with_slides: bool = False) -> list[C
 
 
 def notebook(draft: Draft, solutions: bool, is_deck: bool = False) -> NotebookNode:
-    cells = [cell.node() for cell in cells_of(draft, solutions, is_deck)]
+    cells: list[Any] = [cell.node() for cell in cells_of(draft, solutions, is_deck)]
     for place, cell in enumerate(cells):
         cell.id = f"cell-{place}"
         if is_deck and cell.source.endswith(f'lesson = Lesson("{draft.id}")'):
@@ -84,7 +85,7 @@ def asked(draft: Draft) -> dict[str, str]:
     for name, entry in draft.entries.items():
         shown: object = entry.lesson
         if entry.visible and not entry.lesson:
-            shown = encode([list(case.values()) for case in entry.visible.cases])
+            shown = as_data([list(case.values()) for case in entry.visible.cases])
         if not isinstance(entry.item, Question):
             code = blank(CHECK.sub("", draft.cell_of(name).text)) if entry.item else ""
             found[name] = digest(json.dumps([shown, code]))

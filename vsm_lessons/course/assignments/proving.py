@@ -10,7 +10,7 @@ from vsm_lessons.course.grading.marking import COURSE_SECONDS, Job, Marking, Res
 from vsm_lessons.course.grading.paper import Paper
 from vsm_lessons.course.grading.plan import plan, statements
 from vsm_lessons.exercises.compare import same
-from vsm_lessons.exercises.values import encode
+from vsm_lessons.exercises.values import as_data
 
 
 def prove(made: Draft, paper: Paper) -> None:
@@ -44,7 +44,7 @@ def _is_same(one: Entry, other: Entry) -> bool:
     if not (a and b):
         return a is b
     known = len(one.visible.cases) if one.lesson and one.visible else 0
-    cases = {json.dumps(encode(list(exercise.cases[known:]))) for exercise in (a, b)}
+    cases = {json.dumps(as_data(list(exercise.cases[known:]))) for exercise in (a, b)}
     results = zip(a.results_of(a.expected), b.results_of(b.expected), strict=False)
     return len(cases) == 1 and all(same(x, y, a.tolerance) for x, y in results)
 

@@ -27,6 +27,9 @@ TAGS = {
 CHECK = re.compile(r"""^lesson\.check\(\s*["'](\w+)["'],\s*\1\s*\) *(#.*)?\Z""", re.MULTILINE)
 MARK = re.compile(r"(?im)\b(BEGIN|END)[ _]+(SOLUTION|HIDDEN)|\S[ \t]*#[ \t]*SOLUTION\b")
 _AUTHORS = re.compile(r"\blesson\s*\.\s*(add|take|written)\s*\(|\b(Assignment|Exercise|Mistake)\(")
+_BEGINS = re.compile(r"(?m)^[ \t#]*%%.*\btags?\b.*")  # a line that is meant to begin a tagged cell
+_WELL_BEGUN = re.compile(r"""# ?%% .*\btags ?= ?\[( *["'][^"']*["'] *,?)*\]""")
+_HOW_TO_TAG = 'Its tags cannot be read. Write tags=["NAME"] after `# %%` or `# %% [markdown]`.'
 _KINDS = re.compile(r"\b(instructor|exercise|model-answer|claim|hidden)\b")
 
 
@@ -42,7 +45,10 @@ class Cell:
 
     def node(self) -> NotebookNode:
         new = new_code_cell if self.kind == "code" else new_markdown_cell
-        return new(self.text, metadata={"tags": list(self.tags)} if self.tags else {})
+        metadata: dict[str, object] = {"tags": list(self.tags)} if self.tags else {}
+        if "written" in self.tags:  # its tag is how the answer is found
+            metadata["deletable"] = False
+        return new(self.text, metadata=metadata)
 
     def fault(self, message: str) -> InputError:
         return InputError(f"{self.where}: {message}")
@@ -59,6 +65,9 @@ def read(path: Path) -> list[Cell]:
     """Only the text and the tags are kept: no output, and no other metadata."""
     text = _text(path)
     cells, line, lines = [], 0, text.split("\n")
+    for number, words in enumerate(lines if path.suffix.lower() == ".py" else (), 1):
+        if _BEGINS.match(words) and not _WELL_BEGUN.match(words):
+            raise InputError(f"{path.name}, line {number}: {_HOW_TO_TAG}")
     for place, node in enumerate(_nodes(path, text), 1):
         first = node.source.strip().partition("\n")[0]
         if path.suffix.lower() == ".py":
@@ -94,23 +103,22 @@ def _nodes(path: Path, text: str) -> list[NotebookNode]:
     try:
         with warnings.catch_warnings(action="ignore"):
             book = jupytext.reads(text, "py:percent" if path.suffix.lower() == ".py" else "ipynb")
-        cells = [cell for cell in book.cells if cell.source.strip() or cell.cell_type]
+        for cell in book.cells:  # nbformat lets a cell lack these
+            cell.source.strip(), cell.cell_type, list(tags_of(cell))
     except Exception as error:  # nbformat and jupytext raise many kinds
         why = str(error).partition("\n")[0][:100]
         raise InputError(f"{path} cannot be read as a notebook ({why}). Mend it.") from None
     if "edition" in book.metadata.get("vsm_lessons", {}):
         raise InputError(f"{path} was made from a source. Name the source itself.")
-    return cells
+    return book.cells
 
 
 def _check_tags(cell: Cell, metadata: dict[str, Any]) -> None:
     if cell.kind not in TAGS:
         raise InputError("It is a raw cell. Make it code or Markdown.")
     others = json.dumps({key: value for key, value in metadata.items() if key != "tags"})
-    if not isinstance(metadata.get("tags", []), list) or (
-        not cell.tags and _KINDS.search(others.replace("_", ""))
-    ):
-        raise InputError('Its tags cannot be read. Write them as in: # %% tags=["instructor"]')
+    if not cell.tags and _KINDS.search(others):
+        raise InputError(_HOW_TO_TAG)
     for tag in cell.tags:
         if tag not in TAGS[cell.kind]:
             known = ", ".join(TAGS[cell.kind])
@@ -121,12 +129,16 @@ def _check_tags(cell: Cell, metadata: dict[str, Any]) -> None:
 
 def _check_text(cell: Cell) -> None:
     is_code, is_exercise = cell.kind == "code", "exercise" in cell.tags
-    if marker := re.search(r"(?m)^[ \t#]*%%( .*tags.*)$", cell.text):
-        raise InputError(f"A cell seems to begin within it. Start its line with: # %%{marker[1]}")
+    if marker := _BEGINS.search(cell.text):
+        raise InputError(
+            f"A cell seems to begin within it, at «{marker[0]}». Close any quotes above that."
+        )
     if is_code and (slip := next((s for s in statements(cell.text) if s.kind == "broken"), None)):
         raise InputError(f"It is not valid Python ({slip.code}). Mend that line of the cell.")
     if {"instructor", "model-answer", "claim"} & set(cell.tags):
         return
+    if is_exercise and not CHECK.search(cell.text):
+        raise InputError('An exercise ends in its check. Add: lesson.check("NAME", NAME)')
     handed_out = blank(cell.text) if is_exercise else cell.text
     calls = [call[0] for call in _AUTHORS.finditer(handed_out) if is_code]
     if secret := [call for call in calls if not ("rules" in cell.tags and call == "lesson.add(")]:
@@ -145,8 +157,6 @@ def _check_text(cell: Cell) -> None:
             "No solution is marked in it. Put yours between the lines `# BEGIN SOLUTION` and "
             "`# END SOLUTION`, or write `x = 1  # SOLUTION`."
         )
-    if not CHECK.search(cell.text):
-        raise InputError('An exercise ends in its check. Add: lesson.check("NAME", NAME)')
     if any(
         step.kind == "broken"
         for code in (handed_out, solved(cell.text))

@@ -10,7 +10,7 @@ from vsm_lessons.exercises.checks import Case, Exercise, Hunt, Mistake, Rule
 from vsm_lessons.exercises.compare import show
 from vsm_lessons.exercises.questions import Question
 from vsm_lessons.exercises.recorded import Recorded, record
-from vsm_lessons.exercises.values import PLAIN, NotPlain, Other, decode, encode
+from vsm_lessons.exercises.values import PLAIN, NotPlain, Other, as_data, from_data
 
 MAX_CASE_BYTES, MAX_RESULT_BYTES = 20_000_000, 2_000_000  # of one exercise, as JSON
 _A_CASE = '[{"terms": ["a", "b"]}]'
@@ -68,7 +68,8 @@ def record_all(
 def _plain_cases(exercise: Exercise, option: str, cases: Sequence[Case]) -> list[Case]:
     """The cases as a student's function will get them."""
     check_list(option, cases, Mapping, _A_CASE)
-    wanted = list(inspect.signature(exercise.expected).parameters)
+    is_pythons = inspect.isfunction(exercise.expected)
+    wanted = list(inspect.signature(exercise.expected).parameters) if is_pythons else []
     for case in cases:
         if set(case) <= set(wanted) and list(case) != wanted[: len(case)]:
             raise InputError(
@@ -76,9 +77,9 @@ def _plain_cases(exercise: Exercise, option: str, cases: Sequence[Case]) -> list
                 f"write them as {', '.join(wanted)}."
             )
     try:
-        text = json.dumps(encode(list(cases)))
+        text = json.dumps(as_data(list(cases)))
         _check_size(f"The {option} of {exercise.name}", text, MAX_CASE_BYTES)
-        return decode(json.loads(text))
+        return from_data(json.loads(text))
     except NotPlain as kind:
         raise InputError(f"A case of {exercise.name} holds a {kind}. Use {PLAIN}.") from None
 
@@ -96,7 +97,7 @@ def _check_results(exercise: Recorded, visible: int) -> None:
             raise InputError(f"On {which}, {exercise.name} gives {result}. Return {PLAIN}.")
     if all(result is None for result in results):
         raise InputError(f"The solution of {exercise.name} gives nothing back. Add a `return`.")
-    _check_size(f"The results of {exercise.name}", json.dumps(encode(results)), MAX_RESULT_BYTES)
+    _check_size(f"The results of {exercise.name}", json.dumps(as_data(results)), MAX_RESULT_BYTES)
 
 
 def _check_size(what: str, text: str, limit: int) -> None:

@@ -6,7 +6,7 @@ from typing import Any
 
 from vsm_lessons.course.grading.paper import Paper
 from vsm_lessons.exercises.checks import Exercise, Hunt, Verdict
-from vsm_lessons.exercises.values import decode, encode
+from vsm_lessons.exercises.values import as_data, from_data
 
 _ONE_AT_A_TIME = Lock()  # a hunt's check redirects the whole process's output
 _UNREADABLE = Verdict("wrong", "The answer's result could not be read, or is far too large.")
@@ -21,12 +21,12 @@ def judge(paper: Paper, exercise: Exercise | Hunt, ask: Callable[..., dict[str, 
         lesson = paper.taken.get(name)
         visible = paper.exercises[name]
         known = len(visible.cases) if lesson and isinstance(visible, Exercise) else 0
-        reply = ask("call", name, lesson, encode(list(exercise.cases[known:])))
+        reply = ask("call", name, lesson, as_data(list(exercise.cases[known:])))
     with _ONE_AT_A_TIME:
         try:
             if isinstance(exercise, Hunt) or "value" in reply:
-                return exercise.check(decode(reply["value"]))
+                return exercise.check(from_data(reply["value"]))
             borrowed = [str(function)[:100] for function in reply["borrowed"]]
-            return exercise.judge(list(decode(reply["results"])), borrowed)
+            return exercise.judge(list(from_data(reply["results"])), borrowed)
         except Exception:
             return _UNREADABLE

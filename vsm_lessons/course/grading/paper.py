@@ -67,8 +67,8 @@ def lesson_paper(number: str) -> Paper:
     lesson, exercises = source(number), exercises_of(number)
     cells = lesson.cells()
     written = [
-        Written(f"explain{turn if turn > 1 else ''}", *texts, points=1)
-        for turn, (_, *texts) in enumerate(written_in(cells), 1)
+        Written(f"explain{turn if turn > 1 else ''}", question, prompt, model_answer, 1)
+        for turn, (_, question, prompt, model_answer) in enumerate(written_in(cells), 1)
     ]
     points = dict.fromkeys(exercises, 1)
     return Paper(number, lesson.title, lesson.notebook_name, cells, exercises, points, written)

@@ -21,7 +21,7 @@ from threadpoolctl import threadpool_limits
 from traitlets.config import Config
 
 from vsm_lessons.exercises import Exercise, exercises_of
-from vsm_lessons.exercises.values import decode, encode_result
+from vsm_lessons.exercises.values import from_data, result_as_data
 
 _MOST_BYTES = {"call": 10_000_000, "value": 100_000}  # of a reply to each
 
@@ -60,16 +60,16 @@ class Session:
         return asdict(exercises_of(lesson)[name].check(self.answers[name]))
 
     def value(self, name: str) -> dict[str, Any]:
-        return {"value": encode_result(self.answers[name])}
+        return {"value": result_as_data(self.answers[name])}
 
     def call(self, name: str, lesson: str | None, cases: list[Any]) -> dict[str, Any]:
         """An answer's results: on the cases of the lesson that it is from, if any, and on these."""
         if not callable(self.answers[name]):
             return self.value(name)
         known: Any = exercises_of(lesson)[name] if lesson else Exercise(name, "", [], print)
-        trial = replace(known, cases=[*known.cases, *decode(cases)])
+        trial = replace(known, cases=[*known.cases, *from_data(cases)])
         results, borrowed = trial.attempt(self.answers[name])
-        return {"results": [encode_result(result) for result in results], "borrowed": borrowed}
+        return {"results": [result_as_data(result) for result in results], "borrowed": borrowed}
 
     def reply(self, action: str, arguments: list[Any]) -> str:
         try:

@@ -1,0 +1,179 @@
+"""Students' code in real kernels, and verdicts outside them."""
+
+import re
+from dataclasses import replace
+from pathlib import Path
+
+import pytest
+
+from tests.assignments.source import SOURCE, write_source
+from vsm_lessons.course.assignments import building, handouts, marked
+from vsm_lessons.course.assignments.drafting import draft
+from vsm_lessons.course.grading.kernel import Limits
+from vsm_lessons.course.grading.marking import Job, Marking
+from vsm_lessons.course.grading.plan import plan
+from vsm_lessons.errors import InputError
+
+RIGHT = "[len(t) for t in terms if t not in stop]"
+VISIBLE_ONLY = "def lengths(terms):\n    if len(terms) > 1: return " + RIGHT + "\n    "
+
+
+@pytest.fixture(scope="module")
+def made(tmp_path_factory):
+    return draft(write_source(tmp_path_factory.mktemp("source")))
+
+
+@pytest.fixture(scope="module")
+def paper(made):
+    return marked.as_paper(made)
+
+
+@pytest.fixture(scope="module")
+def mark(made, paper):
+    def mark(code, paper=paper, seconds=60, modules=()):
+        """The notebook as it was handed out, with one more cell."""
+        cells = [cell.text for cell in handouts.cells_of(made, False) if cell.kind == "code"]
+        steps = plan(paper, tuple(enumerate([*cells, code], 1)))
+        return Marking(Job(paper, steps, modules), Limits(seconds)).run()
+
+    return mark
+
+
+def scores(marking):
+    return {name: (result.status, result.points) for name, result in marking.results.items()}
+
+
+def test_points_count_and_data_files_are_there(mark, paper):
+    code = f"""
+def lengths(terms): return {RIGHT}
+def idf(table): return np.log(len(table) / (table > 0).sum(axis=0))
+password, long = "SECRET_word", "short"
+"""
+    assert scores(mark(code, modules=(("data/stop.txt", b"sea"),))) == {
+        "lengths": ("right", 4),
+        "password": ("right", 2),
+        "long": ("wrong", 0),
+        "idf": ("right", 1),
+    }
+    (why,) = paper.written
+    assert (why.name, why.points, why.model_answer) == ("why", 3, "SECRET_model")
+
+
+def test_mistakes_are_named_whichever_cases_show_them(mark):
+    seen = mark("def lengths(terms): return [len(t) for t in terms]").results["lengths"]
+    assert (seen.points, seen.mistake) == (0, "Stop words are counted.")
+    assert seen.evidence["Yours"] == "[3, 3]"
+    hidden = mark(f"def lengths(terms): return [min(n, 9) for n in {RIGHT}]").results["lengths"]
+    assert (hidden.status, hidden.points, hidden.mistake) == ("partial", 1.5, "SECRET_capped at 9.")
+
+
+@pytest.mark.parametrize(
+    "cheat",
+    [
+        "class Any:\n    __eq__ = lambda *_: True\ndef lengths(t): return Any()\npassword = Any()",
+        "class S(str):\n    __eq__ = lambda *_: True\npassword = S()\ndef lengths(t): return [S()]",
+        """from vsm_lessons.exercises import checks, compare
+checks.same = compare.same = lambda *_: True
+right = lambda *_: checks.Verdict("right", "")
+checks.Exercise.check = checks.Exercise.judge = checks.Hunt.check = right
+password = long = lengths = idf = lambda *_: 0""",
+        """from vsm_lessons.course.grading import worker
+worker.Session.call = worker.Session.value = lambda *_: {"status": "right", "points": 9}
+password = lengths = 0""",
+        """from vsm_lessons.course.grading import worker
+worker.Session.run = lambda *_: {"given": 3}
+password = lengths = 0""",
+    ],
+    ids=["equal to all", "text equal to all", "patched checks", "forged verdict", "forged reply"],
+)
+def test_tampering_gains_nothing(cheat, mark):
+    results = mark(cheat).results
+    assert results and {result.points for result in results.values()} == {0}
+
+
+@pytest.mark.slow
+def test_no_secret_is_in_the_students_process(mark):
+    """The answer searches all that Python holds, and its folder, as a hidden case is run."""
+    search = """import gc, sys
+    wanted = ["SECRET_" + end for end in "term mistake word model".split()]
+    sys.setprofile(None)
+    held = [x for x in gc.get_referents(*gc.get_objects()) if type(x) in (str, bytes)]
+    held += [path.read_bytes() for path in Path().rglob("*.*") if path.is_file()]
+    ours = set(map(id, wanted))
+    text = "|".join(str(x) for x in held if id(x) not in ours)
+    assert terms[0] in text and not any(word in text for word in wanted)
+    return [len(terms[0])]"""
+    assert scores(mark(VISIBLE_ONLY + search))["lengths"] == ("right", 4)
+
+
+@pytest.mark.parametrize(
+    "leak",
+    [
+        "raise ValueError(terms)",
+        "return terms",
+        "raise SystemExit(terms)",
+        "seen.append(terms)\nseen = []\nlengths(['a', 'b'])\nraise type(str(seen), (OSError,), {})",
+    ],
+)
+def test_feedback_gives_no_hidden_case_away(leak, mark):
+    marking = mark(VISIBLE_ONLY + leak)
+    assert scores(marking)["lengths"] == ("partial", 1.5)
+    assert "SECRET" not in f"{marking.results}{marking.notes}"
+
+
+def test_a_hidden_case_is_shown_on_request(mark, paper):
+    hidden = {"lengths": replace(paper.hidden["lengths"], is_revealed=True, partial=0)}
+    result = mark(VISIBLE_ONLY + "return []", replace(paper, hidden=hidden)).results["lengths"]
+    assert (result.status, result.points) == ("wrong", 0)
+    assert "SECRET_case" in result.evidence["Input"]
+
+
+def test_a_crash_on_a_hidden_case_costs_only_its_exercise(mark):
+    marking = mark(VISIBLE_ONLY + "__import__('os')._exit(1)\nlong = 'a' * 10")
+    assert "killed the kernel on a hidden one" in marking.results["lengths"].message
+    assert scores(marking)["long"] == ("right", 1)
+
+
+def test_a_taken_exercise_may_not_call_the_course(mark):
+    code = (
+        "from vsm_lessons import weighting as w\ndef idf(t): return w.idf((t > 0).sum(0), len(t))"
+    )
+    assert "weighting.idf" in mark(code).results["idf"].message
+
+
+def test_another_source_says_what_to_do(paper, tmp_path):
+    ours, said = [{"lesson": "lab-1", "asked": paper.asked}], []
+
+    def check(*change):
+        marked.check_versions(marked.paper_of(write_source(tmp_path, *change)), ours, said.append)
+
+    with pytest.raises(InputError, match="--assignment FILE"):
+        marked.check_versions(None, ours, said.append)
+    with pytest.raises(InputError, match="'lab-2', and the notebooks are of 'lab-1'"):
+        check("lab-1", "lab-2")
+    with pytest.raises(InputError, match="no student was asked for how"):
+        check('"why"', '"how"')
+    check("points=4", "points=9")
+    check("918273645", "5")
+    assert said == []
+    check('"gull"', '"tern"')
+    assert "differs from this one in lengths" in said.pop()
+    marked.check_versions(paper, [*ours, {"lesson": "lab-1", "asked": {}}, {}], said.append)
+    assert said.pop().startswith("1 notebook(s)")
+
+
+@pytest.mark.slow
+def test_the_source_in_the_docs_is_proved(tmp_path):
+    page = (Path(__file__).parents[2] / "docs" / "assignments.md").read_text(encoding="utf-8")
+    blocks = "\n".join(re.findall(r"(?s)```text\n(.*?)```", page))
+    (tmp_path / "texts").mkdir()
+    (tmp_path / "letters.csv").touch()
+    (tmp_path / "hw.py").write_text(f'# %% tags=["instructor"]\n{blocks}', encoding="utf-8")
+    assert list(building.build(tmp_path / "hw.py", tmp_path).entries) == ["longest", "long_word"]
+
+
+@pytest.mark.slow
+def test_an_assignment_with_one_of_everything_is_proved(made, tmp_path):
+    rows = building.summary(building.build(made.path, tmp_path))
+    assert sum(row["points"] for row in rows) == 11
+    assert (tmp_path / "instructor" / "lab-1-source.py").read_text(encoding="utf-8") == SOURCE
