@@ -16,7 +16,7 @@ from vsm_lessons.errors import InputError
 
 QUICK = ["tfidf", "bm25", "lsa", "commands", "lessons"]
 SLOW = ["encoder", "dense", "nplm", "grading", "glove", "skipgram", "analogies", "scale"]
-SLOW += ["pdfs", "obvious", "cells", "chinese"]
+SLOW += ["assignment", "pdfs", "obvious", "cells", "chinese"]
 
 
 def print_figures(name: str, figures: dict[str, Any]) -> None:

@@ -13,6 +13,8 @@ from vsm_lessons.course.assignments.drafting import draft
 ADDS = '# %% tags=["instructor"]\ndef SECRET_m'
 SOLVES = "return [len(SECRET_term) for SECRET_term in terms if SECRET_term not in stop]"
 HIDES = 'lambda random: [{"terms": ["SECRET_case" * n]} for n in random.integers(1, 9, 3)]'
+TABLE = '[{"table": np.array([[1, 0, 7], [1, 1, 0], [5, 0, 0]])}]'
+TAKES = f'# %% tags=["instructor"]\nlesson.take("01", "idf", hidden={TABLE})'
 SLIPS = [
     (ADDS, "# %%\ndef SECRET_m", "cell 8 (line 34): Students would see its lesson.add"),
     (ADDS, '# %% tags=["instuctor"]\ndef SECRET_m', "'instuctor' is no tag"),
@@ -25,14 +27,14 @@ SLIPS = [
     ('{"terms": ["the", "sea"]}', '{"terms": [], "n": 1}', "stops on case 1"),
     ('tags=["exercise", "shown"]', "", "cell 7 (line 26): Students would see a solution"),
     ("    # END SOLUTION\n", "", "would see a solution"),
-    ("# BEGIN SOLUTION", "### BEGIN SOLUTION", "would see a solution"),
+    ("# BEGIN SOLUTION", "# Begin solution", "would see a solution"),
     ('"SECRET_word"  # SOLUTION', '"SECRET_word"  # solution', "would see a solution"),
     ('"SECRET_word"  # SOLUTION', '"SECRET_word"', "No solution is marked"),
     ('"SECRET_word"  # SOLUTION', '(  # SOLUTION\n"SECRET_word")', "Without its solution"),
     ('lesson.check("lengths", lengths)', "", "ends in its check"),
     ("def lengths(terms):", "def lengths(terms)", "not valid Python"),
     ('"lengths",\n', '"lenghts",\n', 'lesson.check("lenghts"'),
-    ('lesson.add(Hunt("password"', 'print(Hunt("password"', "unexpected keyword|invalid keyword"),
+    ("points=2", "marks=2", "unexpected keyword"),
     ('lesson.add(Hunt("password", "Guess", "a word", [is_it]), points=2)', "", "has no cases"),
     ("SECRET_mistake(terms):", "other(terms):", "NameError"),
     (
@@ -43,6 +45,7 @@ SLIPS = [
     ("[len(term) for term in terms]", "lengths(terms)", "Mistake 1 of lengths passes every case"),
     ("[min(n, 9) for n in lengths(terms)]", "list(map(len, terms))", "taken for mistake 1"),
     (ADDS, "# %%\ndef SECRET_mistake(t): 0\n" + ADDS + "x", "which students would see"),
+    (TAKES, f"# %%\nmine = {TABLE}\n{TAKES.replace(TABLE, 'mine')}", "which students would see"),
     (SOLVES, "return 1 / 0", "stops on case 1"),
     (SOLVES, "return Path()", "not a plain value"),
     (SOLVES, "print(terms)", "gives nothing back"),
@@ -85,7 +88,7 @@ def test_a_slip_is_refused(old, new, said, tmp_path, capsys):
     source = write_source(tmp_path, old, new)
     assert main(["assignment", "build", str(source), "-o", str(tmp_path / "out")]) == 1
     (line,) = capsys.readouterr().err.splitlines()
-    assert any(part in line for part in said.split("|")), line
+    assert said in line
     assert line.startswith(("vsm: lab.py, cell ", "vsm: lab.py, line ")) or old == SOURCE
     assert not (tmp_path / "out").exists()
 
@@ -109,6 +112,13 @@ def test_a_source_is_read_alike_however_it_was_saved(tmp_path):
             cell.outputs = [{"output_type": "stream", "name": "stdout", "text": "SECRET_output"}]
     (tmp_path / "lab.ipynb").write_text(json.dumps(book))
     assert handed_out(windows) == handed_out(tmp_path / "lab.ipynb") == usual
+
+
+def test_a_value_may_take_several_lines_under_nbgraders_marks(tmp_path):
+    block = '### BEGIN SOLUTION\nSECRET = "SECRET_"\npassword = SECRET + "word"\n### END SOLUTION'
+    made = draft(write_source(tmp_path, 'password = "SECRET_word"  # SOLUTION', block))
+    text = "\n".join(cell.text for cell in handouts.cells_of(made, solutions=False))
+    assert "\npassword = ...  # your code here\n" in text and "SECRET" not in text
 
 
 def test_a_pasted_picture_becomes_a_file(tmp_path):

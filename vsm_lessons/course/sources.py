@@ -13,7 +13,7 @@ from typing import Any
 from vsm_lessons.errors import InputError
 from vsm_lessons.support.paths import SOURCES
 
-_BLOCK = re.compile(r"(?ms)^([ \t]*)# BEGIN SOLUTION *\n(.*?)^[ \t]*# END SOLUTION *\n")
+_BLOCK = re.compile(r"(?ms)^([ \t]*)#+ BEGIN SOLUTION *\n(.*?)^[ \t]*#+ END SOLUTION *\n")
 _LINE = re.compile(r"^([\w, \t]+ = )(.*?) +# SOLUTION *$", re.MULTILINE)
 _CHECK = re.compile(r'\s*^lesson\.check\("(\w+)", \1\)\s*\Z', re.MULTILINE)
 
@@ -89,5 +89,11 @@ def blank(code: str) -> str:
     >>> blank("pair = ('a', 'b')  # SOLUTION")
     'pair = ...  # your answer here'
     """
-    code = _BLOCK.sub(r"\1return ...  # your code here\n", code)
+    name = next(iter(re.findall(r"lesson\.check\(\W*(\w+)", code)), "answer")
+
+    def gap(block: re.Match[str]) -> str:
+        start = f"{block[1]}return" if block[1] else f"{name} ="  # in a function, or not
+        return f"{start} ...  # your code here\n"
+
+    code = _BLOCK.sub(gap, code)
     return _LINE.sub(r"\1...  # your answer here", code)

@@ -34,6 +34,7 @@ class Entry:
     partial: float = 0
     visible: Exercise | None = None  # recorded on the visible cases
     full: Exercise | None = None  # and with the hidden ones too, if it has any
+    hidden: object = ()  # as the author gave them
     lesson: str | None = None  # from which it was taken
     has_task: bool = False  # the lesson's words for it are wanted too
 
@@ -117,7 +118,7 @@ class Assignment(Lesson):
                 f"{name} has partial={partial}. That is for passing the visible cases alone: give "
                 "it hidden ones, and more points than that."
             )
-        self.entries.append(Entry(name, item, points, partial, visible, full, **more))
+        self.entries.append(Entry(name, item, points, partial, visible, full, hidden, **more))
         if isinstance(item, Question):
             self.questions[name] = item
         else:

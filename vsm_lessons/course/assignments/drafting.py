@@ -57,10 +57,13 @@ def draft(path: Path) -> Draft:
     names: dict[str, Any] = {"__name__": "__main__", "display": lambda *_, **__: None}
     made: Draft | None = None
     before: list[Cell] = []
+    public: dict[str, Cell] = {}  # the names that were last set by a cell that students see whole
     with _within(path.parent):
         for cell in cells:
             known = len(made.assignment.entries) if made else 0
-            _run(cell, names)
+            for name in _run(cell, names):
+                public.pop(name, None)
+                public |= {} if set(cell.tags) - {"shown"} else {name: cell}
             lesson = names.get("lesson")
             if not made and isinstance(lesson, Assignment):
                 set_up = Cell(cell.where, "code", _SET_UP.format(lesson.number))
@@ -69,9 +72,11 @@ def draft(path: Path) -> Draft:
                 raise cell.fault("It sets `lesson` again. Use another name.")
             if not {"instructor", "claim"} & set(cell.tags):
                 (made.cells if made else before).append(cell)
-            for entry in made.assignment.entries[known:] if made else ():
-                with cell.blamed():
-                    _enter(made, entry, cell)  # type: ignore[arg-type]
+            if made:
+                for entry in made.assignment.entries[known:]:
+                    with cell.blamed():
+                        _enter(made, entry, cell)
+                        _check_secrets(entry, {id(names.get(n)): c for n, c in public.items()})
     if not made:
         raise InputError(
             f'{path.name} is no assignment: it needs a cell tagged "instructor" with lesson = '
@@ -97,9 +102,10 @@ def _within(folder: Path) -> Iterator[None]:
                 del sys.modules[name]
 
 
-def _run(cell: Cell, names: dict[str, Any]) -> None:
-    """IPython's magics and shell commands are left out."""
-    for step in statements(cell.text) if cell.kind == "code" else ():
+def _run(cell: Cell, names: dict[str, Any]) -> set[str]:
+    """Gives the names that it set, other than by import. Magics and !commands are left out."""
+    steps = statements(cell.text) if cell.kind == "code" else ()
+    for step in steps:
         try:
             if not step.code.startswith("get_ipython()"):
                 with warnings.catch_warnings(action="ignore"):
@@ -112,6 +118,7 @@ def _run(cell: Cell, names: dict[str, Any]) -> None:
             if isinstance(error, NameError) and error.name == "lesson":
                 cure = 'Put lesson = Assignment("NAME") above it, in a cell tagged "instructor".'
             raise cell.fault(f"At «{step.code.splitlines()[0][:50]}»: {why}. {cure}") from None
+    return {name for step in steps if step.kind != "import" for name in step.binds}
 
 
 def _enter(made: Draft, entry: Entry, cell: Cell) -> None:
@@ -127,13 +134,11 @@ def _enter(made: Draft, entry: Entry, cell: Cell) -> None:
         made.cells += _taken(entry, entry.lesson, cell.where)
     elif entry.item is None:
         _name_written(made.cells, name)
-    elif not isinstance(entry.item, Question):
-        if not is_answered:
-            raise InputError(
-                f'No cell above it is tagged "exercise" and ends in lesson.check("{name}", {name}).'
-                " Put one there, or mend the name."
-            )
-        _check_secrets(made, entry.item)
+    elif not (is_answered or isinstance(entry.item, Question)):
+        raise InputError(
+            f'No cell above it is tagged "exercise" and ends in lesson.check("{name}", {name}). '
+            "Put one there, or mend the name."
+        )
 
 
 def _taken(entry: Entry, lesson: str, where: str) -> list[Cell]:
@@ -159,18 +164,18 @@ def _name_written(cells: list[Cell], name: str) -> None:
     cells[places[-1]] = replace(cell, text=cell.text or PROMPT, tags=("written", f"written:{name}"))
 
 
-def _check_secrets(made: Draft, item: Exercise | Hunt) -> None:
+def _check_secrets(entry: Entry, public: dict[int, Cell]) -> None:
     """A mistake is nearly a solution, and the rules of a sealed hunt may be the answer."""
-    if isinstance(item, Hunt):
-        functions = [rule.holds for rule in item.mistakes]
-    else:
-        functions = [item.expected, *(mistake.example for mistake in item.mistakes)]
-    files = {f.__code__.co_filename for f in functions if hasattr(f, "__code__")}
-    for cell in made.cells:
-        if f"<{cell.where}>" in files and cell.kind == "code" and not cell.tags:
+    secrets = [entry.hidden] if entry.hidden else []
+    if isinstance(entry.item, Hunt):
+        secrets += [*entry.item.mistakes, *(rule.holds for rule in entry.item.mistakes)]
+    elif isinstance(entry.item, Exercise):
+        secrets += [entry.item.expected, *(mistake.example for mistake in entry.item.mistakes)]
+    for secret in secrets:
+        if id(secret) in public:
             raise InputError(
-                f"{item.name} is checked with a function from {cell.where}, which students would "
-                'see. Move the function to a cell tagged "instructor".'
+                f"{entry.name} is checked with something from {public[id(secret)].where}, which "
+                'students would see. Move that to a cell tagged "instructor".'
             )
 
 

@@ -163,8 +163,8 @@ def _check_text(cell: Cell) -> None:
         for step in statements(code)
     ):
         raise InputError(
-            "Without its solution it is not valid Python. `# BEGIN SOLUTION` belongs within a "
-            "function, indented like its body, and `# SOLUTION` after an assignment of one line."
+            "Without its solution it is not valid Python. Indent `# BEGIN SOLUTION` like the body "
+            "of its function, or not at all. `# SOLUTION` ends an assignment of one line."
         )
 
 
