@@ -1,12 +1,15 @@
 """Students' code in real kernels, and verdicts outside them."""
 
+import json
 import re
 from dataclasses import replace
 from pathlib import Path
 
 import pytest
+from nbformat.v4 import new_code_cell
 
-from tests.assignments.source import SOURCE, write_source
+from tests.assignments.source import SOURCE, everything_in, write_source
+from vsm_lessons.cli import main
 from vsm_lessons.course.assignments import building, handouts, marked
 from vsm_lessons.course.assignments.drafting import draft
 from vsm_lessons.course.grading.kernel import Limits
@@ -177,3 +180,18 @@ def test_an_assignment_with_one_of_everything_is_proved(made, tmp_path):
     rows = building.summary(building.build(made.path, tmp_path))
     assert sum(row["points"] for row in rows) == 11
     assert (tmp_path / "instructor" / "lab-1-source.py").read_text(encoding="utf-8") == SOURCE
+
+
+def test_vsm_grade_counts_points_and_shows_no_hidden_case(made, tmp_path, capsys):
+    (tmp_path / "class").mkdir()
+    for student, code in {"Ann": "return [len(terms[0])]", "Bo": "return terms"}.items():
+        book = handouts.notebook(made, solutions=False)
+        book.cells.append(new_code_cell(VISIBLE_ONLY + code))
+        (tmp_path / "class" / f"{student}.ipynb").write_bytes(handouts.as_bytes(book))
+    command = ["grade", str(tmp_path / "class"), "-o", str(tmp_path / "grades.csv"), "--json"]
+    assert main(command) == 1 and "--assignment FILE" in capsys.readouterr().err
+    assert main([*command, "--assignment", str(made.path)]) == 0
+    totals = [(row["points"], row["out_of"]) for row in json.loads(capsys.readouterr().out)]
+    assert totals == [(4, 11), (1.5, 11)]
+    feedback = everything_in(tmp_path / "grades-feedback")
+    assert b"a hidden one" in feedback and b"SECRET" not in feedback
