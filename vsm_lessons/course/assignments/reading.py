@@ -106,7 +106,7 @@ def _nodes(path: Path, text: str) -> list[NotebookNode]:
         for cell in book.cells:  # nbformat lets a cell lack these
             cell.source.strip(), cell.cell_type, list(tags_of(cell))
     except Exception as error:  # nbformat and jupytext raise many kinds
-        why = str(error).partition("\n")[0][:100]
+        why = str(error).partition("\n")[0][:100] or type(error).__name__
         raise InputError(f"{path} cannot be read as a notebook ({why}). Mend it.") from None
     if "edition" in book.metadata.get("vsm_lessons", {}):
         raise InputError(f"{path} was made from a source. Name the source itself.")
@@ -115,7 +115,7 @@ def _nodes(path: Path, text: str) -> list[NotebookNode]:
 
 def _check_tags(cell: Cell, metadata: dict[str, Any]) -> None:
     if cell.kind not in TAGS:
-        raise InputError("It is a raw cell. Make it code or Markdown.")
+        raise InputError("It is neither code nor Markdown. Make it one of those.")
     others = json.dumps({key: value for key, value in metadata.items() if key != "tags"})
     if not cell.tags and _KINDS.search(others):
         raise InputError(_HOW_TO_TAG)
