@@ -223,16 +223,39 @@ def test_a_student_of_an_earlier_lesson_who_hands_in_nothing_is_named(tmp_path):
     assert "Nothing came from these students of g.csv: Bo." in said
 
 
+def test_a_name_is_known_however_its_accent_is_stored_and_an_unknown_task_is_named(tmp_path):
+    hand_in(tmp_path, "Zoë")
+    typed = "student,lesson,exercise,status,points\nZoe\u0308,1,idf,untried,1\nZoë,1,oral,,1"
+    (tmp_path / "g.csv").write_text(typed, encoding="utf-8")
+    assert grade(tmp_path, said := [])["Zoë"].points == 1
+    assert "in no total: 01 oral." in said[0]
+
+
 def test_a_notebook_gets_the_data_files_that_it_names(tmp_path, monkeypatch):
     monkeypatch.setattr(companions, "MAX_DATA_BYTES", 10)
     book, _ = handout()
     code = "open('stop.txt'); Path(\"texts\") / 'a.txt'; open('big.csv'); unused = 1"
     book["cells"].append(added(code, "code"))
-    files = {"a.ipynb": json.dumps(book), "stop.txt": "old", "stop-1.txt": "new"}
+    files = {"a.ipynb": json.dumps(book), "stop.txt": "own", "stop-1.txt": "other"}
     files |= {"texts/a.txt": "a", "unused": "", "big.csv": "x" * 11, "../Bo/stop.txt": "Bo's"}
     for name, content in files.items():
         (tmp_path / "Ann" / name).parent.mkdir(exist_ok=True)
         (tmp_path / "Ann" / name).write_text(content, encoding="utf-8")
     (notebook,) = read_class(tmp_path)[0].notebooks
-    assert dict(notebook.modules) == {"stop.txt": b"new", "texts/a.txt": b"a"}
+    assert dict(notebook.modules) == {"stop.txt": b"own", "texts/a.txt": b"a"}
     assert "without big.csv" in notebook.notes[0]
+
+
+@pytest.mark.parametrize(
+    ("code", "given"),
+    [
+        ("open('a.txt')", {"a.txt": b"second"}),
+        ("open('a.txt'), open('a-1.txt')", {"a.txt": b"first", "a-1.txt": b"second"}),
+    ],
+)
+def test_a_second_upload_replaces_the_first_unless_the_code_names_it(code, given, tmp_path):
+    book = {"cells": [added(code, "code")]}
+    files = {"1_a.ipynb": json.dumps(book), "2_a.txt": "first", "3_a-1.txt": "second"}
+    for name, content in files.items():
+        (tmp_path / f"ngann_101_900{name}").write_text(content, encoding="utf-8")
+    assert dict(read_class(tmp_path)[0].notebooks[0].modules) == given

@@ -17,7 +17,8 @@ MAX_DATA_BYTES = 20_000_000  # for one notebook: a whole class's are in memory a
 
 def with_companions(notebook: Notebook, files: Iterable[File]) -> Notebook:
     """`files` are all that the notebook's owner handed in."""
-    found = _beside(notebook.name, files)
+    code = "\n".join(text for _, text in notebook.cells)
+    found = _beside(notebook.name, files, code)
     taken = _read(
         {
             name: file
@@ -25,8 +26,7 @@ def with_companions(notebook: Notebook, files: Iterable[File]) -> Notebook:
             if file.suffix == ".py" and name[:-3].isidentifier() and file.size <= MAX_CODE_BYTES
         }
     )
-    modules = [content.decode(errors="replace") for content in taken.values()]
-    code = "\n".join([*(text for _, text in notebook.cells), *modules])
+    code = "\n".join([code, *(module.decode(errors="replace") for module in taken.values())])
     room, too_large = MAX_DATA_BYTES, []
     for name, file in sorted(found.items(), key=lambda item: (item[1].size, item[0])):
         if name in taken or not _is_named(name, code):
@@ -43,7 +43,7 @@ def with_companions(notebook: Notebook, files: Iterable[File]) -> Notebook:
     return replace(notebook, modules=tuple(sorted(taken.items())), notes=notes)
 
 
-def _beside(notebook: str, files: Iterable[File]) -> dict[str, File]:
+def _beside(notebook: str, files: Iterable[File], code: str) -> dict[str, File]:
     """By the path that the notebook's code would use. A later upload overwrites an earlier."""
     folder = notebook.removesuffix(posixpath.basename(notebook))
     found = {}
@@ -56,7 +56,10 @@ def _beside(notebook: str, files: Iterable[File]) -> dict[str, File]:
         if below and top.strip(". ") and not top.lower().endswith(".zip"):
             found["/".join(parts)] = file
         elif not below and name.strip(". "):
-            found[name] = found[first_upload(top)[0]] = file
+            found[name] = file
+            # part-2.csv is a file in its own right, unless a platform may have numbered it.
+            if file.suffix == ".py" or (name != top and name not in code):
+                found[first_upload(top)[0]] = file
     return found
 
 

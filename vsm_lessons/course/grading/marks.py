@@ -65,6 +65,9 @@ class Marks:
     def rows_for(self, task: Task) -> list[Row]:
         return self._by_task[task]
 
+    def tasks(self) -> list[Task]:
+        return [task for task, rows in self._by_task.items() if rows and task[0] in self.lessons]
+
     def has_work_of(self, student: str) -> bool:
         rows = (rows[0] for task, rows in self._of(student).items() if task[0] in self.lessons)
         return any(self.sheet.get(row, "status") != "missing" for row in rows)

@@ -60,7 +60,7 @@ class Report:
 
     @property
     def has_work(self) -> bool:
-        found = [*self.results.values(), *self.answers.values()]
+        found: list[Result | Answer] = [*self.results.values(), *self.answers.values()]
         is_handed_in = any(each.status != "missing" for each in found)
         return is_handed_in or any(mark.typed or mark.points for mark in self.marks.values())
 

@@ -35,7 +35,7 @@ class Roster:
 
     def identify(self, submissions: Sequence[Submission]) -> list[Submission]:
         """Give each submission the platform's id, if it fits one person and no other fits them."""
-        index = defaultdict(list)
+        index: dict[object, list[Person]] = defaultdict(list)
         for person in self.people.values():
             for key in {*map(_key, person.known_by), _words(person.name)}:
                 index[key].append(person)

@@ -44,13 +44,15 @@ class Settling:
         latest = {(entry.student, (entry.lesson, entry.question)): entry for entry in entries}
         worth: dict[Task, float] = {}
         for paper in papers:
-            worth |= {(paper.id, name): points for name, points in paper.points.items()}
+            worth |= {(paper.id, name): rounded(points) for name, points in paper.points.items()}
             for question in paper.written:
                 task = paper.id, question.name
                 typed = [entry for (_, of), entry in latest.items() if of == task]
                 if (points := self._worth(paper, question, typed)) is not None:
-                    worth[task] = points
+                    worth[task] = rounded(points)
         yield from self._revalued(worth)
+        if others := [" ".join(task) for task in self.marks.tasks() if task not in worth]:
+            yield f"Rows for what was not set stay in the file, and in no total: {some(others)}."
 
         for report in reports:
             for task, out_of in worth.items():
@@ -89,7 +91,7 @@ class Settling:
         for task, now in worth.items():
             rows = [row for row in self.marks.rows_for(task) if self._typed(row)]
             if {number(self.sheet.get(row, "out_of")) for row in rows} - {None, now}:
-                yield f"{task[1]} is now worth {rounded(now)}. Your own marks stay as they are."
+                yield f"{task[1]} is now worth {now}. Your own marks stay as they are."
 
     def _take(self, entry: Entry, row: Row) -> None:
         if entry.entered > self._entered(row):

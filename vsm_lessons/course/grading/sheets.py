@@ -3,6 +3,7 @@
 import csv
 import io
 import re
+import unicodedata
 from collections.abc import Collection
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -36,7 +37,7 @@ class Sheet:
 
     def get(self, row: Row, column: str) -> str:
         place = self._places.get(column, len(row))
-        text = row[place].strip() if place < len(row) else ""
+        text = unicodedata.normalize("NFC", row[place].strip()) if place < len(row) else ""
         return text[1:] if as_text(text[1:]) == text else text
 
     def set(self, row: Row, column: str, value: str | float | None) -> None:
