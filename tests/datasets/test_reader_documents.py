@@ -98,6 +98,19 @@ def test_pages_that_repeat_are_not_lost_as_running_heads():
     assert text_of("a.pdf", buffer.getvalue()) == "\f".join(["A typed cover."] * 3)
 
 
+@pytest.mark.parametrize("count", [2, 9])
+def test_the_rows_of_a_table_are_not_lost_as_running_heads(count):
+    rows = [
+        [f"{1900 + 7 * page + row} {page * page * 31} ships" for row in range(7)]
+        for page in range(count)
+    ]
+    printed = [
+        "\r\n".join(["Harbour report 1999", *its, f"Page {page + 11} of 40"])
+        for page, its in enumerate(rows)
+    ]
+    assert [text.split() for text in as_written(printed)] == [" ".join(r).split() for r in rows]
+
+
 def test_a_web_page_is_what_a_reader_sees():
     page = """<meta charset="windows-1251"><title>Море</title><style>p {color: red}</style>
     <nav>Home</nav><script>var x</script><!-- draft --><p hidden>secret</p>

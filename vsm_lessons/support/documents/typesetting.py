@@ -19,8 +19,8 @@ _CODE = re.compile("[\0-\x08\x0b\x0c\x0e-\x1f]")
 _ACCENTED = re.compile(r"[´¨ˆ˜ˇ˚¸`](?:(?<!`)|(?<=\w`))[a-zA-Zı]")
 _HYPHEN_AT_END = re.compile(r"[-\u2010](?<=[^\W\d].) *(?:\r\n|$)")
 _NOTE = re.compile(r"([\d*∗†‡]{1,3}) ?(?=[A-Z][a-z. ])")  # how a footnote begins
-_NUMBER = re.compile(r"\d+")
-_PAGE_NUMBER = re.compile(r"\W*(0|[ivx]{1,6})\W*")
+_NUMBER = re.compile(r"\d{1,9}")
+_PAGE_NUMBER = re.compile(r"\W*(\d+|[ivx]{1,6})\W*")
 _UNSPACED = "\u0e00-\u0e7f\u3000-\u30ff\u3400-\u9fff\uff00-\uffef"  # Thai, Japanese, Chinese
 _UNSPACED_BREAK = re.compile(f"\n(?<=[{_UNSPACED}]\n)(?=[{_UNSPACED}])")
 _LETTERS = re.compile(r"[^\W\d_]*")
@@ -62,28 +62,41 @@ def _accented(found: re.Match[str]) -> str:
 
 
 def _without_heads(pages: list[list[str]]) -> list[list[str]]:
-    """Drop the lines at a page's edges that come again, but for their numbers, on nearby pages."""
-    edges = [{_shape(line) for line in page[:_EDGE] + page[-_EDGE:]} for page in pages]
+    """Drop the lines at a page's edges that come again nearby, but for the page number."""
+    edges = [page[:_EDGE] + page[-_EDGE:] for page in pages]
     kept = []
     for number, page in enumerate(pages):
         # Heads change with the chapter, and may differ between left and right pages.
-        nearby = edges[max(0, number - 4) : number] + edges[number + 1 : number + 5]
+        nearby = set(range(len(pages))[max(0, number - 4) : number + 5]) - {number}
         heads = {
-            shape
-            for shape in edges[number]
-            if sum(shape in edge for edge in nearby) >= (1 if len(pages) < 6 else 2)
-            or _PAGE_NUMBER.fullmatch(shape)
+            line
+            for line in edges[number]
+            if sum(_comes_again(line, edges[other], other - number) for other in nearby)
+            >= (1 if len(pages) < 6 else 2)
+            or _PAGE_NUMBER.fullmatch(line)
         }
         kept.append(page[_leading(page, heads) : len(page) - _leading(page[::-1], heads)])
     return kept
 
 
 def _leading(lines: list[str], heads: set[str]) -> int:
-    return [*(_shape(line) in heads for line in lines[:_EDGE]), False].index(False)
+    return [*(line in heads for line in lines[:_EDGE]), False].index(False)
 
 
-def _shape(line: str) -> str:
-    return _NUMBER.sub("0", line)
+def _comes_again(line: str, edge: list[str], pages_on: int) -> bool:
+    """Whether the edge of another page has the line, with each number the same or counted on.
+
+    A table's rows also differ only in their numbers, but those do not keep step with the page.
+    """
+    words, numbers = _NUMBER.split(line), _NUMBER.findall(line)
+    return any(
+        all(
+            int(there) - int(here) in (0, pages_on)
+            for here, there in zip(numbers, _NUMBER.findall(other), strict=True)
+        )
+        for other in edge
+        if _NUMBER.split(other) == words
+    )
 
 
 def _join_split_words(pages: list[list[str]]) -> None:
