@@ -151,7 +151,7 @@ def count_corpus(corpus: Corpus, documents: pd.Index) -> TermMatrix:
         by_column.sum_duplicates()
         return by_column.tocsr().astype(np.int64)
 
-    some_rows = bands(corpus.starts, max(_BAND, 2 * len(corpus.words)))
+    some_rows = bands(corpus.starts, max(_BAND, len(corpus.words)))
     with map_on_cores(worth_it=len(some_rows) > 1) as each:
         tf = sparse.vstack(list(each(count, some_rows)), format="csr")
     return TermMatrix(tf, documents, corpus.words)

@@ -36,7 +36,8 @@ def concordance(texts: Texts, words: str, top: int | None = 20, width: int = 40)
             f"Give a word to look for, or a phrase of up to {MAX_LENGTH:,} characters."
         )
     every = texts.tolist()
-    uses = _uses(phrase_pattern(words), every) or _uses(phrase_pattern(words, True), every)
+    likely = _may_have(words, every)
+    uses = _uses(phrase_pattern(words), likely) or _uses(phrase_pattern(words, True), likely)
     shown = np.linspace(0, len(uses) - 1, how_many(top, len(uses))).round().astype(int)
     rows, lines = [], []
     for row, start, end in (uses[place] for place in shown):
@@ -49,8 +50,18 @@ def concordance(texts: Texts, words: str, top: int | None = 20, width: int = 40)
     return table
 
 
-def _uses(pattern: regex.Pattern[str], texts: list[str]) -> list[tuple[int, int, int]]:
-    found = ((row, use) for row, text in enumerate(texts) for use in pattern.finditer(text))
+def _may_have(words: str, texts: list[str]) -> dict[int, str]:
+    """The texts by row, less those in plain ASCII that lack a word. That is quickly seen."""
+    likely = dict(enumerate(texts))
+    for word in map(bare, _TOKEN.findall(standardise(words))):
+        likely = {
+            row: text for row, text in likely.items() if not text.isascii() or word in text.lower()
+        }
+    return likely
+
+
+def _uses(pattern: regex.Pattern[str], texts: dict[int, str]) -> list[tuple[int, int, int]]:
+    found = ((row, use) for row, text in texts.items() for use in pattern.finditer(text))
     return [(row, use.start(), use.end()) for row, use in found]
 
 
