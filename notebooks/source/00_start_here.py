@@ -28,6 +28,7 @@ moves on. Go down each lesson in that way. `[*]` beside a cell means that it is 
 
 # %%
 import numpy as np
+import pandas as pd
 
 from vsm_lessons import datasets
 from vsm_lessons.course import overview
@@ -54,7 +55,7 @@ overview.self_check(lesson.progress)
 
 # %% [markdown] tags=["slide"]
 r"""
-## Predict: why does the search fail?
+## Why does the search fail?
 
 The **query** is *beginner truck maintenance*.
 """
@@ -105,7 +106,7 @@ One of the books says *lorry*, which is British for *truck*. So `lorry repair` f
 r"""
 ## A word can be a list of numbers: a vector
 
-A program made these by counting which words stand near which. Compare the numbers in each column.
+*Truck* and *wagon* nearly agree, and *violin* differs more.
 """
 
 # %% [markdown]
@@ -114,15 +115,15 @@ r"""
 
 The next cell loads a vector for each of 50,000 words. Nobody wrote them by
 hand: a program made them by counting which words stand near which, in old books and speeches. Words
-with similar meanings get similar numbers.
+with similar meanings get similar numbers. Here are the first five numbers of three vectors.
 """
 
 # %% tags=["shown"]
 from vsm_lessons.datasets.pretrained import count_vectors
 
 vectors = count_vectors()
-for word in ["truck", "wagon", "violin"]:
-    print(f"The vector for {word!r} begins:", vectors[word][:5].round(3))
+beginnings = {word: vectors[word][:5] for word in ["truck", "wagon", "violin"]}
+pd.DataFrame(beginnings, index=["1st number", "2nd", "3rd", "4th", "5th"]).T.round(3)
 
 # %% [markdown] tags=["slide"]
 r"""
@@ -138,8 +139,8 @@ find the most similar words:
 """
 
 # %% tags=["shown"]
-for word in ["truck", "violin", "beginner"]:
-    print(f"Most like {word!r}:", ", ".join(vectors.neighbours(word, 5).index))
+words = ["truck", "violin", "beginner"]
+pd.DataFrame({f"most like {word}": vectors.neighbours(word, 5).index for word in words})
 
 # %% [markdown] tags=["slide"]
 r"""
@@ -249,9 +250,12 @@ print("entries 2 and 0: ", row[[2, 0]])
 print("one cell:        ", sold[1, 2])       # row 1, column 2
 print("a new table:", np.zeros((2, 3)), sep="\n")
 
+# %% tags=["claim"]
+assert (sold.shape, sold[:, 2].tolist(), (sold[0] ** 2).tolist()) == ((2, 3), [3, 4], [1, 0, 9])
+
 # %% [markdown] tags=["slide"]
 r"""
-## Predict: a sum along one axis
+## Which way does numpy add?
 
 **Axis** 0 goes from top to bottom, and axis 1 from left to right.
 """
@@ -323,9 +327,12 @@ def row_shares(table):
 
 lesson.check("row_shares", row_shares)
 
+# %% tags=["claim"]
+assert row_shares(sold)[0].tolist() == [0.25, 0, 0.75]
+
 # %% [markdown]
 r"""
-We also use **pandas**, whose tables (`DataFrame`) and lists (`Series`) are arrays with labels:
+We also use **pandas** (`pd`), whose tables (`DataFrame`) and lists (`Series`) are arrays with labels:
 `table["name"]` picks a column, and `table.loc["name"]` a row. You will never have to write it. Where a
 cell only arranges a table, run it and read the result.
 """

@@ -27,7 +27,7 @@ lesson = Lesson("01")
 
 # %% [markdown] tags=["slide"]
 r"""
-## Predict: can we just cut at the spaces?
+## Can we just cut at the spaces?
 
 Each piece of a text is called a **token**.
 """
@@ -81,7 +81,13 @@ assert pipeline("engineer not") == ["engin"]
 r"""
 ## A stemmer makes two kinds of mistake
 
-It cuts off endings by rule, with no dictionary. So it misses some related words, and joins some unrelated ones.
+It cuts off endings by rule, with no dictionary.
+
+| words | their stems | result |
+|---|---|---|
+| repair, repairing | `repair`, `repair` | ✓ joined |
+| drive, drove | `drive`, `drove` | ✗ not joined |
+| anime, animal | `anim`, `anim` | ✗ wrongly joined |
 """
 
 # %% [markdown]
@@ -92,14 +98,15 @@ Finding lemmas needs a dictionary and some grammar. A stemmer has neither, so it
 makes two kinds of mistake:
 """
 
-# %% tags=["shown"]
+# %%
 from vsm_lessons.text import stem
 
 for first, second in [("repair", "repairing"), ("drive", "drove"), ("anime", "animal")]:
     print(f"{first:>8} → {stem(first):8} {second:>10} → {stem(second)}")
 
 # %% tags=["claim"]
-assert stem("drive") != stem("drove") and stem("anime") == stem("animal")
+assert stem("drive") != stem("drove") and stem("anime") == stem("animal") == "anim"
+assert [stem(word) for word in ["repair", "repairing", "drive", "drove"]] == ["repair", "repair", "drive", "drove"]
 
 # %% [markdown]
 r"""
@@ -151,6 +158,9 @@ def bag_of_words(terms):
 
 lesson.check("bag_of_words", bag_of_words)
 
+# %% tags=["claim"]
+assert bag_of_words(["to", "be", "or", "not", "to", "be"]) == {"to": 2, "be": 2, "or": 1, "not": 1}
+
 # %% [markdown] tags=["slide"]
 r"""
 ## What is left of *To be or not to be*?
@@ -176,7 +186,7 @@ explorers.pipeline(sentence, bag_of_words=lesson.yours("bag_of_words"))
 r"""
 ## Exercise 2: what does the bag forget?
 
-Find two sentences with the same bag, but different meanings.
+Find two sentences with the same bag, but different meanings: `("…", "…")`.
 """
 
 # %% [markdown]
@@ -276,7 +286,7 @@ counts.table(
 
 # %% [markdown] tags=["slide"]
 r"""
-## Predict: how much of the matrix is empty?
+## How much of the matrix is empty?
 """
 
 # %% tags=["shown"]
@@ -284,11 +294,11 @@ lesson.ask("sparsity")
 
 # %% [markdown] tags=["slide"]
 r"""
-## The matrix is sparse: 94% of its cells are zero
+## The matrix is sparse, and its columns are unrelated
 
-Every term has its own column, and nothing connects the columns.
+94% of cells are zero. And *lorry* is as different from *truck* as *banana* is.
 
-| | truck | lorry | banana |
+| text | truck | lorry | banana |
 |---|---|---|---|
 | *truck* | 1 | 0 | 0 |
 | *lorry* | 0 | 1 | 0 |
@@ -318,7 +328,7 @@ terms are treated as **independent**. *Lorry* is the British word for *truck*, b
 
 # %% [markdown] tags=["slide"]
 r"""
-## Predict: how fast do the counts fall?
+## How fast do the counts fall?
 
 Sort the terms by their counts. The most common has **rank** 1.
 """
@@ -338,7 +348,7 @@ lesson.ask("zipf")
 r"""
 ## Zipf's law: rank × count stays nearly the same
 
-The term at rank $r$ occurs about $1/r$ as often as the first.
+The term at rank $r$ occurs about $1/r$ as often as the first. The rarest fall short.
 """
 
 # %% tags=["shown"]
@@ -387,7 +397,7 @@ assert 1 / 3 < (frequency == 1).mean() < 0.4
 
 # %% [markdown] tags=["slide"]
 r"""
-## Predict: how does the vocabulary grow?
+## How does the vocabulary grow?
 """
 
 # %% [markdown]
@@ -423,7 +433,7 @@ assert round(len(set(tokens[:1_000_000].tolist())), -3) == 20_000 and round(n_te
 r"""
 ## We could cut the rarest and the commonest terms
 
-But a customer may type exactly the word that we cut. It is safer to give every term a **weight**.
+But a customer may type the word that we cut. A **weight** for each term is safer.
 """
 
 # %% [markdown]
@@ -444,9 +454,9 @@ choices = {
     "in 2 speeches or more": select_terms(counts, min_documents=2),
     "... and in at most 90% of them": select_terms(counts, min_documents=2, max_share=0.9),
 }
-for name, kept in choices.items():
-    share = kept.values.sum() / counts.values.sum()
-    print(f"{name:32}{kept.shape[1]:7,} terms, {share:4.0%} of the tokens")
+sizes = {name: [kept.shape[1], kept.values.sum()] for name, kept in choices.items()}
+left = pd.DataFrame(sizes, index=["of the vocabulary", "of the text"]).T
+plots.bars(100 * left / left.iloc[0], x="% that is left", y="terms kept")
 
 # %% tags=["claim"]
 everything, no_rare, neither = choices.values()
@@ -491,7 +501,7 @@ assert counts.top_terms("1862 Lincoln", 3).index.tolist() == ["the", "of", "and"
 
 # %% [markdown] tags=["slide"]
 r"""
-## Ten mentions are not worth ten times one
+## Ten mentions are not worth ten times as much
 
 So we **damp** the counts.
 
@@ -537,7 +547,7 @@ assert sublinear(np.array([0, 1, 2, 10, 100])).round(2).tolist() == [0, 1, 1.69,
 
 # %% [markdown] tags=["slide"]
 r"""
-## Predict: are equal counts equally spread?
+## Are equal counts equally spread?
 """
 
 # %% [markdown]
@@ -621,7 +631,7 @@ assert sentence == drawn.SENTENCE and count_terms(drawn.TINY).table().equals(tin
 
 # %% [markdown] tags=["slide"]
 r"""
-## TF-IDF is use in this document × rarity
+## TF-IDF is high if frequent here, and rare elsewhere
 
 $$w(d, t) = \mathrm{tf}(d, t) \times \mathrm{idf}(t)$$
 
@@ -665,7 +675,7 @@ counts and a logarithm have found his subject, with no knowledge of English or o
 
 # %% [markdown] tags=["slide"]
 r"""
-## Predict: the same speech, twice
+## Does a text change if we repeat it?
 """
 
 # %% [markdown]
@@ -857,9 +867,9 @@ customer to choose.
 
 # %% [markdown] tags=["slide"]
 r"""
-## Predict: scikit-learn's smoothed idf
+## Does a slightly different idf matter?
 
-It uses $\mathrm{idf} = 1 + \log\,((1 + N) \,/\, (1 + \mathrm{df}))$.
+scikit-learn uses $\mathrm{idf} = 1 + \log\,((1 + N) \,/\, (1 + \mathrm{df}))$.
 """
 
 # %% [markdown]
@@ -924,7 +934,7 @@ r"""
 - A **pipeline** turns text into terms.
 - A **bag of words** forgets the order.
 - The **document-term matrix** is sparse, and treats terms as unrelated.
-- **TF-IDF** is use here × rarity among documents.
+- **TF-IDF**: frequent here, and rare elsewhere.
 - Dividing by the **norm** removes length.
 """
 

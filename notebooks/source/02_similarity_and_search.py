@@ -47,7 +47,7 @@ plots.arrows(toy.add_prefix("count of "))
 
 # %% [markdown] tags=["slide"]
 r"""
-## Predict: which document is nearest?
+## Which document is nearest?
 
 The leaflet is $(3, 1)$, the manual $(12, 4)$, and the poem $(1, 3)$.
 """
@@ -82,7 +82,7 @@ $$\cos(\mathbf{a}, \mathbf{b}) = \frac{\mathbf{a} \cdot \mathbf{b}}{\lVert \math
 r"""
 ## Only the cosine ignores length
 
-By distance, the leaflet is nearest to the poem. By the dot product, it is more like the manual than like itself!
+By the dot product, the leaflet is more like the manual than like itself!
 """
 
 # %% tags=["shown"]
@@ -248,7 +248,7 @@ assert np.allclose(unit @ unit.T, cosine_similarity(D))
 
 # %% [markdown] tags=["slide"]
 r"""
-## Predict: what divides 237 speeches?
+## What divides the 237 speeches?
 """
 
 # %% [markdown]
@@ -287,11 +287,9 @@ explorers.similarity_map(counts)
 
 # %% [markdown] tags=["slide"]
 r"""
-## With no dates, the clusters divide by time
+## The speeches divide by time, and not by party
 
-1. Start with every speech alone.
-2. Merge the two groups that are most similar.
-3. Repeat until two **clusters** are left.
+We merged the most similar groups, until two **clusters** were left.
 """
 
 # %% [markdown]
@@ -305,14 +303,13 @@ weights = weighting.tfidf(counts, tf=weighting.sublinear)
 cosines = similarity.compare_documents(weights)
 group = similarity.clusters(cosines, 2)
 
-for number, members in speeches.groupby(group):
-    years, parties = members["year"], members["party"].tolist()
-    print(f"Group {number}: {years.min()} to {years.max()}, with {parties.count('Democratic')} "
-          f"speeches by Democrats and {parties.count('Republican')} by Republicans")
+parties = pd.crosstab(group, speeches["party"])[["Democratic", "Republican"]]
+parties.index = [f"{years.min()} to {years.max()}" for _, years in speeches["year"].groupby(group)]
+plots.bars(parties, x="number of speeches", y="years of the cluster")
 
 # %% tags=["claim"]
 assert speeches.groupby(group)["year"].agg(["min", "max"]).to_numpy().tolist() == [[1790, 1932], [1934, 2026]]
-assert (pd.crosstab(group, speeches["party"])[["Democratic", "Republican"]] >= 40).all(axis=None)
+assert (parties >= 40).all(axis=None)
 years = speeches["year"]
 before, after = (cosines.loc[years.between(1900, 1912), years.between(*span)].mean(axis=None) for span in [(1890, 1899), (1913, 1920)])
 assert after < 2 / 3 * before
@@ -333,9 +330,9 @@ was sent in writing. A study by other methods put the main break at 1917.
 
 # %% [markdown] tags=["slide"]
 r"""
-## Predict: a column is a vector too
+## A column is a vector too
 
-The term *engine* is $(3, 12, 1)$.
+The term *engine* is $(3, 12, 1)$: its count in each document.
 """
 
 # %% [markdown]
@@ -594,7 +591,7 @@ We get the same scores from a few hundred cells instead of ten million.
 
 # %% [markdown] tags=["slide"]
 r"""
-## Predict: does it help to repeat a word?
+## Does it help to repeat a word?
 
 In **BM25**, the tf part is $\mathrm{tf} \,/\, (\mathrm{tf} + 1.5)$.
 """
@@ -619,7 +616,7 @@ lesson.ask("saturation")
 r"""
 ## In BM25, repeats soon stop counting
 
-A long document needs more mentions: $\mathrm{tf} \,/\, (\mathrm{tf} + k_1 (1 - b + b\,L))$.
+$L$ is the document's length, compared with the average: $\mathrm{tf} \,/\, (\mathrm{tf} + k_1 (1 - b + b\,L))$.
 """
 
 # %% [markdown]
@@ -668,7 +665,7 @@ assert drawn.TOY.equals(toy) and BM25Search(drawn.SHELF).scores(" ".join(drawn.Q
 
 # %% [markdown] tags=["slide"]
 r"""
-## Now try *beginner truck maintenance*
+## Each term adds its part. Now try the truck query
 """
 
 # %% [markdown]
@@ -745,7 +742,7 @@ lesson.check("average_precision", average_precision)
 
 # %% [markdown] tags=["slide"]
 r"""
-## Predict: do the weights help?
+## Do the weights help?
 
 A *literal* query shares words with its books. A *paraphrase* shares none.
 """
@@ -842,12 +839,7 @@ r"""
 **One meaning, many words.** Here are the three books that our customer wanted.
 """
 
-# %% [markdown] tags=["slide"]
-r"""
-## Synonyms: we miss all three truck books
-"""
-
-# %% tags=["shown"]
+# %%
 from textwrap import fill
 
 for book in sorted(shop.relevant["q01"]):
@@ -893,6 +885,8 @@ r"""
 |---|---|---|---|---|---|---|
 | the query | 1 | 1 | 1 | 0 | 0 | 0 |
 | a book | 0 | 0 | 0 | 1 | 1 | 1 |
+
+Try a better idf, or other values of $k_1$ and $b$.
 """
 
 # %% [markdown]

@@ -72,7 +72,7 @@ comes next**. Count how often each word follows *truck*. Those counts identify *
 
 # %% [markdown] tags=["slide"]
 r"""
-## Predict: the fingerprints of opposites
+## Do opposites have opposite fingerprints?
 """
 
 # %% tags=["shown"]
@@ -147,7 +147,7 @@ cooccurrences(encode(tiny), window=1, side="after").table().astype(int)
 r"""
 ## Exercise 1: count the words that follow
 
-For *the*, return `{"truck": 2, "lorry": 1}`.
+`documents` is a list of lists of words. For *the*, return `{"truck": 2, "lorry": 1}`.
 """
 
 # %% [markdown]
@@ -235,7 +235,7 @@ We will draw two nouns, *king* and *world*, and two verbs, *eat* and *bring*.
 
 # %% [markdown] tags=["slide"]
 r"""
-## Predict: where will *eat* and *bring* point?
+## Where will *eat* and *bring* point?
 """
 
 # %% tags=["shown"]
@@ -275,7 +275,7 @@ assert explorers.nearest_two_ways(four)["nearest by angle"].tolist() == ["world"
 
 # %% [markdown] tags=["slide"]
 r"""
-## Predict: a perfect synonym, but a rare one
+## Where does a rare synonym lie?
 """
 
 # %% [markdown]
@@ -344,7 +344,7 @@ lesson.check("angle", angle)
 
 # %% [markdown] tags=["slide"]
 r"""
-## Predict: how far apart can two words point?
+## How far apart can two words point?
 """
 
 # %% tags=["shown"]
@@ -385,7 +385,7 @@ for word, kind in [("horse", "king world"), ("keep", "eat bring"), ("ship", "kin
 r"""
 ## Exercise 3: separate the nouns from the verbs
 
-Find two columns that put *king, world, horse, ship* at least 45° from *eat, bring, keep, buy*. Do not use *the*, *is*, *was* or *him*.
+Find two columns that put *king, world, horse, ship* at least 45° from *eat, bring, keep, buy*: `("…", "…")`. Do not use *the*, *is*, *was* or *him*.
 """
 
 # %% [markdown]
@@ -407,7 +407,7 @@ lesson.check("parting_columns", parting_columns)
 r"""
 ## With all the columns, which words are like *sword*?
 
-Distance finds words that are about as common. The cosine finds *spear* and *knife*. Each number is the word's count.
+Distance finds words with about the same count. The cosine finds *spear* and *knife*.
 """
 
 # %% [markdown]
@@ -429,8 +429,9 @@ distances = pd.Series(similarity.euclidean(X.values, raw["sword"]), index=raw.wo
 by_distance = distances.drop("sword").nsmallest(4).index
 by_cosine = raw.neighbours("sword", 4).index
 
-for name, words in [("word", ["sword"]), ("by distance", by_distance), ("by cosine", by_cosine)]:
-    print(f"{name:12}", *(f"{word:>8} {totals[word]:,}" for word in words))
+print(f"The count of sword is {totals['sword']:,}.")
+nearest = pd.DataFrame({"by distance": by_distance, "by cosine": by_cosine}, index=range(1, 5))
+nearest.map(lambda word: f"{word} ({totals[word]:,})")
 
 # %% tags=["claim"]
 assert by_distance.tolist() == ["flowers", "wine", "legs", "nose"]
@@ -440,7 +441,7 @@ assert totals["spear"] < totals["sword"] / 2
 
 # %% [markdown] tags=["slide"]
 r"""
-## Predict: is a horse like a violin?
+## Is a horse like a violin?
 """
 
 # %% [markdown]
@@ -543,7 +544,7 @@ $$\text{expected}_{wc} = \text{total of row } w \times \frac{\text{total of colu
 
 # %% [markdown] tags=["slide"]
 r"""
-## Predict: does the largest count tell us most?
+## Does the largest count tell us most?
 
 The row of *ship* has 80 of the 100 pairs, and the column of *and* has 60.
 """
@@ -576,6 +577,11 @@ def expected(counts):
 
 
 lesson.check("expected", expected)
+
+# %% tags=["claim"]
+small = np.array([[12, 8, 0], [48, 2, 30]])
+assert small.sum(axis=0).tolist() == [60, 10, 30] and small.sum(axis=1).tolist() == [20, 80]
+assert expected(small).tolist() == [[12, 2, 6], [48, 8, 24]]
 
 # %% [markdown] tags=["slide"]
 r"""
@@ -764,7 +770,7 @@ stepper("The window fills the table", window_steps())
 r"""
 ## Exercise 6: the words in the window
 
-Return the words up to `window` places before and after `place`.
+Return the list of the words up to `window` places before and after `place`.
 """
 
 # %% [markdown]
@@ -786,7 +792,7 @@ lesson.check("context", context)
 
 # %% [markdown] tags=["slide"]
 r"""
-## Predict: what does a wide window find?
+## What does a wide window find?
 """
 
 # %% tags=["shown"]
@@ -885,7 +891,7 @@ This is a **count model**: its vectors are weighted counts. You may have heard o
 r"""
 ## So is a truck like a lorry?
 
-Here are the nearest neighbours of each. What has happened?
+What has happened to *lorry*?
 """
 
 # %% [markdown]
@@ -896,8 +902,8 @@ We return to the large table, and to our first question.
 """
 
 # %% tags=["shown"]
-for word in ["truck", "lorry"]:
-    print(f"{word}:", *by_ppmi.neighbours(word, 5).index)
+lists = {word: by_ppmi.neighbours(word, 5).index for word in ["truck", "lorry"]}
+pd.DataFrame(lists, index=range(1, 6)).add_prefix("nearest to ")
 
 # %% tags=["claim"]
 assert {"pickwick", "fagin", "holmes"} <= set(by_ppmi.neighbours("lorry", 5).index)

@@ -31,7 +31,15 @@ lesson = Lesson("04")
 
 # %% [markdown] tags=["slide"]
 r"""
-## Nothing here says *beginner truck maintenance*
+## The customer and the books share no word
+
+| the customer types | the three books say |
+|---|---|
+| beginner | novice, learner |
+| truck | lorry, pickup |
+| maintenance | upkeep, servicing |
+
+A **thesaurus**, a dictionary of related words, could join them.
 """
 
 # %% [markdown]
@@ -41,7 +49,7 @@ r"""
 Here are the three books that the customer wants, and the result of keyword search.
 """
 
-# %% tags=["shown"]
+# %%
 from textwrap import fill
 
 shop = datasets.bookshop()
@@ -56,7 +64,7 @@ print("Hits among", len(shop.documents), "books:", len(keywords.search(query)))
 r"""
 ## Embeddings are short, dense word vectors
 
-We counted wide windows, weighted them by PPMI, and compressed the table. A word's neighbours are its entry in a **thesaurus**.
+We compressed a table of PPMI. A word's neighbours make a thesaurus that nobody wrote.
 """
 
 # %% [markdown]
@@ -77,18 +85,19 @@ from vsm_lessons.datasets.pretrained import count_vectors
 
 vectors = count_vectors()
 print(vectors)
-for word in ["coffee", "violin"]:
-    print(f"{word}:", *vectors.neighbours(word, 7).index)
+lists = {word: vectors.neighbours(word, 6).index for word in ["coffee", "violin"]}
+pd.DataFrame(lists, index=range(1, 7)).add_prefix("nearest to ")
 
 # %% tags=["claim"]
 assert len(wanted) == 3 and len(shop.documents) == 240 and all(each.search(query).empty for each in (keywords, tfidf))
+assert all(word in " ".join(shop.documents[wanted]) for word in ["novice", "learner", "lorry", "pickup", "upkeep", "servicing"])
 assert vectors.values.shape == (50_000, 240) and vectors.values.min() < 0
 
 # %% [markdown] tags=["slide"]
 r"""
 ## Exercise 1: the nearest words
 
-Return the `top` rows of `W` by dot product with `target`. Skip those in `leave_out`.
+Return the numbers of the `top` rows of `W`, by dot product with `target`. Skip the rows in `leave_out`.
 """
 
 # %% [markdown]
@@ -114,7 +123,7 @@ lesson.check("nearest", nearest)
 
 # %% [markdown] tags=["slide"]
 r"""
-## Predict: does the thesaurus have our synonyms?
+## Does the thesaurus have our synonyms?
 """
 
 # %% tags=["shown"]
@@ -142,6 +151,8 @@ r"""
 ## Query expansion adds neighbours, with lower weights
 
 ![](diagrams/04_expansion.svg)
+
+A neighbour is only a guess at what the customer meant.
 """
 
 # %% [markdown]
@@ -178,7 +189,7 @@ lesson.check("expand", expand)
 
 # %% [markdown] tags=["slide"]
 r"""
-## Expansion finds two of the three books
+## Expansion finds two of the books, in places 1 and 5
 """
 
 # %% [markdown]
@@ -230,8 +241,6 @@ sketch.update_traces(textposition="top right")
 # %% [markdown] tags=["slide"]
 r"""
 ## A second word chooses the sense of *bass*
-
-Here are the nearest words to each sum, in the real vectors.
 """
 
 # %% [markdown]
@@ -241,10 +250,11 @@ vector with norm 1.)
 """
 
 # %% tags=["shown"]
-print("bass:", *vectors.neighbours("bass", 5).index)
+senses = {"bass": vectors.neighbours("bass", 5).index}
 for other in ["fish", "music"]:
     total = vectors.direction("bass") + vectors.direction(other)
-    print(f"bass + {other}:", *vectors.nearest(total, 5, leave_out=["bass", other]).index)
+    senses[f"bass + {other}"] = vectors.nearest(total, 5, leave_out=["bass", other]).index
+pd.DataFrame(senses, index=range(1, 6)).add_prefix("nearest to ")
 
 # %% tags=["claim"]
 assert {"salmon", "trout"} <= set(vectors.nearest(vectors.direction("bass") + vectors.direction("fish"), 5, ["bass", "fish"]).index)
@@ -255,6 +265,8 @@ r"""
 ## An analogy takes the same step from another word
 
 ![](diagrams/04_analogy.svg)
+
+*Man* is to *woman* as *actor* is to what?
 """
 
 # %% [markdown]
@@ -275,7 +287,7 @@ of `-np.inf`, minus infinity, can never be the largest.
 r"""
 ## Exercise 3: solve an analogy
 
-Return the row nearest to $\mathbf{b} - \mathbf{a} + \mathbf{a}^*$. Leave out those three rows.
+Return the number of the row nearest to $\mathbf{b} - \mathbf{a} + \mathbf{a}^*$. Leave out those three rows.
 """
 
 # %% tags=["exercise", "shown"]
@@ -291,7 +303,7 @@ lesson.check("puzzle", puzzle)
 
 # %% [markdown] tags=["slide"]
 r"""
-## Predict: can the vectors count legs?
+## Can the vectors count legs?
 """
 
 # %% tags=["shown"]
@@ -378,6 +390,8 @@ r"""
 ## A text is the weighted sum of its words
 
 ![](diagrams/04_weighted_sum.svg)
+
+*Guide* says little. With a lower weight, the gap between the books grows.
 """
 
 # %% [markdown]
@@ -460,6 +474,8 @@ lesson.check("semantic_scores", semantic_scores)
 # %% [markdown] tags=["slide"]
 r"""
 ## The three truck books are in the first four places
+
+None shares a word with the query. But why is a bicycle book first?
 """
 
 # %% [markdown]
@@ -474,7 +490,7 @@ weighted by plain counts, and one by TF-IDF.
 # %% tags=["shown"]
 plain = VectorSearch(shop.documents, vectors, tf=weighting.raw, idf=weighting.no_idf)
 semantic = VectorSearch(shop.documents, vectors)
-semantic.search(query, top=6)
+semantic.search(query, top=4)
 
 # %% [markdown]
 r"""
@@ -518,7 +534,7 @@ and the total is divided by the norms of the two sums. Compare our three kinds o
 
 # %% [markdown] tags=["slide"]
 r"""
-## Predict: what found the lorry book?
+## What found the lorry book?
 """
 
 # %% tags=["shown"]
@@ -577,7 +593,7 @@ lesson.check("paraphrase", paraphrase)
 
 # %% [markdown] tags=["slide"]
 r"""
-## Predict: what if the words do match?
+## What if the words do match?
 
 We score all 30 queries. Half are *literal*, and half are *paraphrases*.
 """
@@ -660,7 +676,7 @@ assert ap.loc["q26", "weighted sum"] < 0.5 < ap.loc["q26", "TF-IDF"] and shop.qu
 r"""
 ## On real collections, the sum loses to BM25
 
-These are recorded values of MAP. For your own documents, start with BM25.
+The results are recorded. For your own documents, start with BM25.
 """
 
 # %% [markdown]
@@ -743,7 +759,7 @@ assert "serpent" in vectors.neighbours("python", 5) and "budget" in vectors.neig
 
 # %% [markdown] tags=["slide"]
 r"""
-## Predict: a search for a vegetarian
+## Can a sum understand *without*?
 """
 
 # %% [markdown]
@@ -771,8 +787,8 @@ These embeddings are **static**: a word adds the same vector wherever it stands.
 from vsm_lessons.text import WORDS
 
 every_word = VectorSearch(shop.documents, vectors, pipeline=WORDS)  # keeps the stop words
-for text in ["cookery with meat", "cookery without meat"]:
-    print(f"{text}:", fill(every_word.search(text)["text"].iloc[0], width=75), end="\n\n")
+both = ["cookery with meat", "cookery without meat"]
+pd.DataFrame({"first hit": [every_word.search(text)["text"].iloc[0] for text in both]}, index=both)
 
 # %% tags=["claim"]
 unweighted = VectorSearch(shop.documents, vectors, pipeline=WORDS, tf=weighting.raw, idf=weighting.no_idf)

@@ -39,6 +39,18 @@ r"""
 The **rank** of a matrix is the smallest number of layers that add up to it.
 """
 
+# %% [markdown] tags=["slide"]
+r"""
+## Can some rows be made from the others?
+
+| | engine | oil | rose | soil |
+|---|--:|--:|--:|--:|
+| first | 2 | 1 | 0 | 0 |
+| second | 0 | 0 | 1 | 1 |
+| third | 4 | 2 | 0 | 0 |
+| fourth | 2 | 1 | 3 | 3 |
+"""
+
 # %% [markdown]
 r"""
 ## 1. A matrix that repeats itself
@@ -64,7 +76,7 @@ rank 1. Here is another:
 
 # %% [markdown] tags=["slide"]
 r"""
-## Predict: how many layers does this need?
+## How many layers does it need?
 
 The rows are $(2, 1, 0, 0)$, $(0, 0, 1, 1)$, $(4, 2, 0, 0)$ and $(2, 1, 3, 3)$.
 """
@@ -213,9 +225,11 @@ pd.DataFrame(toy.to_numpy() @ W, index=toy.index, columns=["along w1", "along w2
 
 # %% [markdown] tags=["slide"]
 r"""
-## The singular vectors are new, rotated axes
+## The best directions are new, rotated axes
 
 ![](diagrams/05_rotated_axes.svg)
+
+They are called the **singular vectors**.
 """
 
 # %% [markdown] tags=["slide"]
@@ -223,6 +237,8 @@ r"""
 ## A singular value is the strength of a layer
 
 ![](diagrams/05_singular_values.svg)
+
+$\mathbf{u}$ says which documents, $s$ how strongly, and $\mathbf{w}$ which terms.
 """
 
 # %% [markdown] tags=["slide"]
@@ -230,6 +246,8 @@ r"""
 ## The SVD collects the layers: $D = U\,S\,W^\top$
 
 ![](diagrams/05_svd.svg)
+
+Every matrix has a **singular value decomposition**.
 """
 
 # %% [markdown]
@@ -352,6 +370,8 @@ r"""
 ## Singular vectors are eigenvectors of $D^\top D$
 
 ![](diagrams/05_eigenvector.svg)
+
+Multiply again and again, and almost any vector turns towards $\mathbf{w}_1$.
 """
 
 # %% [markdown]
@@ -404,7 +424,7 @@ Without the weak direction it would be a line, and no score would change much.
 
 # %% [markdown] tags=["slide"]
 r"""
-## LSA is the truncated SVD of such a matrix
+## LSA is the truncated SVD of a document-term matrix
 
 Titles c1 to c5 are about computers, and m1 to m4 about graphs.
 """
@@ -437,7 +457,7 @@ titles.table()
 
 # %% [markdown] tags=["slide"]
 r"""
-## Predict: what do two layers remember?
+## What do two layers remember?
 
 Title m4 is *Graph minors: a survey*.
 """
@@ -497,6 +517,13 @@ r"""
 ![](diagrams/05_folding.svg)
 """
 
+# %% [markdown] tags=["slide"]
+r"""
+## The query points at the computer titles
+
+![](diagrams/05_latent_map.svg)
+"""
+
 # %% [markdown]
 r"""
 ## 4. One space for documents, terms and queries
@@ -513,28 +540,25 @@ Only two of its words are in the matrix:
 
 ![The query has a 1 for human and for computer, and 0 for the other ten terms. So it picks two rows of W: 0.22, minus 0.11 and 0.24, 0.04. Their sum, 0.46, minus 0.07, is the query's place in two dimensions.](diagrams/05_folding.svg)
 
-That place is the arrow on the map below. (It is shorter than *human* plus *computer* there, because the terms are multiplied by $S_k$.)
+That place is the arrow on the maps below, which have the same axes. (It is shorter than *human* plus *computer* there, because the terms are multiplied by $S_k$.)
+
+![Two maps on the same two dimensions. On the left, the query's arrow points along dimension 1. The titles c1 to c5 lie in a shaded area around that direction, where the cosine is above 0.9. The titles m1 to m4 lie along dimension 2. On the right, trees, graph and minors lie along dimension 2, survey is in between, and the other terms lie near dimension 1.](diagrams/05_latent_map.svg)
 """
 
-# %% [markdown] tags=["slide"]
-r"""
-## Titles, terms and the query share one map
-"""
-
-# %% tags=["shown"]
+# %%
 from vsm_lessons.latent_search import LSASearch, TermMatching
 from vsm_lessons.text import CONTENT_WORDS, WORDS
 
 # Two ready-made pipelines: WORDS keeps every word, and CONTENT_WORDS drops the stop words.
 query = "human computer interaction"
 nine = LSASearch(lsa_examples.deerwester_terms(), WORDS, weights="counts", k=2)
-figures.concept_map(nine.space.documents, nine.space.terms, nine.place(query))
+print("The query's place:", nine.place(query).round(2))
 
 # %% [markdown] tags=["slide"]
 r"""
 ## LSA finds titles that share no word with the query
 
-The query is *human computer interaction*. Look at c3 and c5. What would they score with all nine dimensions?
+Look at c3 and c5. What would they score with all nine dimensions?
 """
 
 # %% tags=["shown"]
@@ -545,17 +569,17 @@ pd.DataFrame(scores, index=titles.documents).T.style.format(precision=2)
 
 # %% tags=["claim"]
 assert (nine.space.terms / nine.space.singular_values).loc[["human", "computer"]].round(2).to_numpy().tolist() == [[0.22, -0.11], [0.24, 0.04]]
-assert nine.place(query).round(2).tolist() == [0.46, -0.07]
+assert nine.place(query).round(2).tolist() == [0.46, -0.07] and np.allclose(nine.space.documents, lsa(titles, k=2).documents)
 assert scores["term matching"][[2, 4]].tolist() == [0, 0] and scores["LSA, k = 2"][:5].min() > 0.9 and scores["LSA, k = 2"][5:].max() < 0.1
 
 # %% [markdown]
 r"""
 **Term matching** is lesson 02's cosine search, with no SVD.
-LSA's score is the cosine in the latent space, so on the map look at directions, not distances. All five
+LSA's score is the cosine in the latent space, so on the maps look at directions, not distances. All five
 computer titles score above 0.9. That includes c3 and c5, which **share no word with the query**.
 
-Documents and terms now share a map. Titles can be compared exactly with titles, and terms with terms. Between a term and a title, the
-map is only a rough guide.
+Documents and terms now share their axes. Titles can be compared exactly with titles, and terms with terms. Between a term and a title, the
+maps are only a rough guide.
 
 **Exercise 3.** Write `latent_scores`. `D` is documents × terms, `W` is terms × $k$, and `q` is a flat
 array with an entry for each term. Fold in the documents and the query, and return the cosine of each
@@ -716,7 +740,7 @@ assert round((1 - entropy_weight(examples[3])) * np.log(5), 2) == 0.17
 
 # %% [markdown] tags=["slide"]
 r"""
-## Predict: LSA on the 237 speeches
+## What does LSA find first in the speeches?
 
 No cell of their matrix is negative.
 """
@@ -788,7 +812,7 @@ real subjects are not orthogonal. The whole space is more useful than any single
 
 # %% [markdown] tags=["slide"]
 r"""
-## Predict: LSA in the bookshop
+## Can LSA mend the bookshop's search?
 
 It learns from the shop's 240 blurbs alone.
 """
@@ -812,7 +836,8 @@ r"""
 r"""
 ### Explore: the concept map
 
-The map shows the two dimensions on which your query is strongest. In the hits, the words
+The map shows the two dimensions on which your query is strongest. The terms nearest to the query stand in a ring outside the hits,
+so read only their directions. In the hits, the words
 of the query are marked.
 
 - Only one book has **trout**, a kind of fish. What else is found? Raise **k** to 240, and then lower it to 2.
@@ -871,7 +896,7 @@ assert min(between[0, 1], between[1, 2]) > 0.35 and between[0, 2] < 0.15
 r"""
 ## LSA knows only the words of its own corpus
 
-By MAP, it helps a little on literal queries, and hardly at all on paraphrases. The judgements are model-labelled.
+So it hardly helps with paraphrases. (The shop's judgements are model-labelled.)
 """
 
 # %% [markdown]
@@ -953,7 +978,7 @@ lesson.check("lsa_search", lsa_search)
 
 # %% [markdown] tags=["slide"]
 r"""
-## Predict: are more dimensions better?
+## Are more dimensions better?
 
 We test on two real collections, Medlars and Cranfield.
 """
@@ -972,7 +997,9 @@ lesson.ask("curve")
 
 # %% [markdown] tags=["slide"]
 r"""
-## Too few merge subjects, and too many split synonyms
+## MAP rises with $k$, and then falls again
+
+Too few dimensions merge subjects. Too many separate the synonyms again.
 """
 
 # %% tags=["shown"]
@@ -1029,6 +1056,8 @@ r"""
 ## The SVD of a PPMI matrix gives embeddings
 
 ![](diagrams/05_short_vectors.svg)
+
+Lesson 04's word vectors were made in this way.
 """
 
 # %% [markdown]
@@ -1044,7 +1073,7 @@ A short, **dense** vector for a word is called an **embedding**.
 
 # %% [markdown] tags=["slide"]
 r"""
-## Predict: what happens to opposites?
+## What happens to opposites?
 """
 
 # %% tags=["shown"]
@@ -1052,7 +1081,9 @@ lesson.ask("squeeze")
 
 # %% [markdown] tags=["slide"]
 r"""
-## The SVD cannot add what was not in the counts
+## The short vectors have about the same neighbours
+
+*Early* is still near *late*. The SVD cannot add what was not in the counts.
 """
 
 # %% tags=["shown"]

@@ -28,11 +28,11 @@ lesson = Lesson("06")
 
 # %% [markdown] tags=["slide"]
 r"""
-## What is given decides which slips stay in the hat
+## Given *books*, how likely is *on*?
 
 ![](diagrams/06_hat.svg)
 
-Read the bar as "given". This is a **conditional probability**.
+Read the bar as “given”. This is a **conditional probability**.
 """
 
 # %% [markdown]
@@ -50,7 +50,7 @@ after the bar is known, and says which slips stay in the hat. What stands before
 
 # %% [markdown] tags=["slide"]
 r"""
-## Predict: what is $P(\text{books} \mid \text{on})$?
+## What is $P(\text{books} \mid \text{on})$?
 
 *books on trucks* (3), *books on trains* (1), *books for children* (4), *notes on trains* (2)
 """
@@ -88,7 +88,7 @@ or more. Return a dict from each word that comes directly after the context to i
 r"""
 ## Exercise 1: what follows a context?
 
-Return a dict such as `{"trucks": 0.75, "trains": 0.25}`.
+`tokens` and `context` are lists of words. Return a dict such as `{"trucks": 0.75, "trains": 0.25}`.
 """
 
 # %% tags=["exercise", "shown"]
@@ -152,7 +152,7 @@ A sequence of $n$ words is an **n-gram**, and an n-gram model reads $n - 1$ word
 
 # %% [markdown] tags=["slide"]
 r"""
-## Predict: a search that nobody typed
+## How likely is a search that nobody typed?
 
 *books on trucks* (3), *books on trains* (1), *books for children* (4), *notes on trains* (2)
 """
@@ -216,7 +216,7 @@ assert len(text.words) == 6594 and round(100 * np.mean(text.validation == 0)) ==
 r"""
 ## On the speeches, what follows *the united*?
 
-A model can also write: draw a word by these probabilities, add it, and draw again. This is **sampling**.
+To write, draw a word by these probabilities, add it, and draw again: **sampling**.
 """
 
 # %% [markdown]
@@ -270,7 +270,7 @@ assert len(set(models["bigram"].sample("we must", 20, 0.1))) <= 13
 
 # %% [markdown] tags=["slide"]
 r"""
-## What probability did the real word get?
+## Score the probability $p_t$ that the real word got
 
 | measure | formula |
 |---|---|
@@ -332,7 +332,7 @@ lesson.check("perplexity", perplexity)
 
 # %% [markdown] tags=["slide"]
 r"""
-## Predict: which model wins on new text?
+## Which model wins on new text?
 """
 
 # %% tags=["shown"]
@@ -340,7 +340,9 @@ lesson.ask("new_text")
 
 # %% [markdown] tags=["slide"]
 r"""
-## Longer contexts overfit, and one zero is fatal
+## One probability of 0 makes the perplexity infinite
+
+Long contexts memorise the training text. Only **held-out** text shows this **overfitting**.
 """
 
 # %% tags=["shown"]
@@ -383,9 +385,11 @@ lesson.check("never_said", never_said)
 
 # %% [markdown] tags=["slide"]
 r"""
-## Smoothing: "never seen" must not mean "impossible"
+## “Never seen” must not mean “impossible”
 
 ![](diagrams/06_mixing.svg)
+
+**Smoothing** moves a little probability to what was not seen.
 """
 
 # %% [markdown]
@@ -469,9 +473,11 @@ assert language_model.perplexity(parts @ [1, 4, 10, 6] / 21) < 123
 
 # %% [markdown] tags=["slide"]
 r"""
-## EM shares out the credit, and averages it
+## The text can choose the weights
 
 ![](diagrams/06_em.svg)
+
+This is **expectation-maximisation**, or EM.
 """
 
 # %% [markdown]
@@ -523,15 +529,16 @@ We start with equal weights, on the validation text. The bigram gets the most.
 from vsm_lessons import language_model
 from vsm_lessons.mixture import fit_weights
 
+progress = {}
 for rounds in [0, 1, 2, 5, 20]:
     weights = fit_weights(parts, rounds)
     score = language_model.perplexity(parts @ weights)
-    named = [f"{name} {weights[k]:.2f}," for k, name in enumerate(explorers.PARTS)]
-    print(f"after {rounds:2} rounds:", *named, f"perplexity {score:.1f}")
+    progress[rounds] = [*weights.round(2), round(score, 1)]
+pd.DataFrame(progress, index=[*explorers.PARTS, "perplexity"]).T.rename_axis("rounds")
 
 # %% [markdown] tags=["slide"]
 r"""
-## Predict: EM on the wrong text
+## Does it matter which text EM sees?
 """
 
 # %% tags=["shown"]
@@ -541,13 +548,13 @@ lesson.ask("wrong_text")
 r"""
 ## So choose the weights on held-out text
 
-On the text that it counted, the trigram never fails. It takes all the credit, and the result is worse than the uniform model.
+On the text that it counted, the trigram never fails. So it takes all the credit.
 """
 
 # %% tags=["shown"]
 fooled = fit_weights(interpolated.parts(text.train[:50_000]))
-print("Weights:", *(f"{weight:.6f}" for weight in fooled))
 print(f"Validation perplexity: {language_model.perplexity(parts @ fooled):,.0f}")
+plots.bars(pd.Series(fooled, explorers.PARTS), x="weight, from the training text", y="model")
 
 # %% tags=["claim"]
 assert round(score) == 122 and weights.argmax() == 2
@@ -636,6 +643,8 @@ r"""
 ## Kneser-Ney first takes a little from every count
 
 ![](diagrams/06_discount.svg)
+
+The shorter context decides which words get this **discount**.
 """
 
 # %% [markdown]
@@ -661,9 +670,9 @@ it appear in a new context?" Compare two words that are about equally common:
 
 # %% [markdown] tags=["slide"]
 r"""
-## *Am* is common only because *I am* is common
+## After a new context, which word is more likely?
 
-After a new context, which of these two words is more likely?
+The two are about equally common. But *am* nearly always follows *I*.
 """
 
 # %% tags=["shown"]
@@ -672,6 +681,7 @@ company.loc[["am", "today"]]
 
 # %% tags=["claim"]
 hat = ("books on trucks . " * 3 + "books on trains . " + "books for children . " * 4 + "notes on trains . " * 2).split()
+assert next_shares(hat, ["books", "on"]) == {"trucks": 3 / 4, "trains": 1 / 4}
 assert next_shares(hat, ["notes", "on"]) == {"trains": 1} and next_shares(hat, ["on"]) == {"trucks": 0.5, "trains": 0.5}
 assert ((np.array([2 - 0.75, 0]) + 0.75 * 0.5) / 2).round(2).tolist() == [0.81, 0.19]
 assert company.loc["am"].tolist() == [324, 4] and 290 < company.loc["today", "times seen"] < 370
@@ -679,7 +689,7 @@ assert company.loc["today", "different words before it"] > 100 and models["bigra
 
 # %% [markdown] tags=["slide"]
 r"""
-## So it counts the different words that come before
+## Second, it counts the different words before
 
 ![](diagrams/06_continuation.svg)
 
@@ -710,7 +720,7 @@ lesson.check("continuation_count", continuation_count)
 
 # %% [markdown] tags=["slide"]
 r"""
-## Predict: how much does more context help?
+## How much does more context help?
 """
 
 # %% tags=["shown"]
@@ -718,7 +728,9 @@ lesson.ask("five_words")
 
 # %% [markdown] tags=["slide"]
 r"""
-## The test scores to beat are 125 and 108
+## More context helps only a little
+
+Remember the test scores 125 and 108. Lesson 07 will try to beat them.
 """
 
 # %% [markdown]
@@ -778,7 +790,7 @@ assert interpolated.next_words("to teach our children we need more").equals(inte
 
 # %% [markdown] tags=["slide"]
 r"""
-## Predict: *for five …*
+## What follows *for five*?
 """
 
 # %% [markdown]

@@ -77,6 +77,10 @@ def test_a_large_map_draws_a_stated_sample_and_every_hit():
     drawn = traces(explorer)["hits"]
     expected = engine.space.documents.loc[hits, [2, 3]]
     assert_allclose(np.column_stack([drawn.x, drawn.y]), expected, atol=1e-6)
+    terms = traces(explorer)["terms"]
+    assert np.hypot(terms.x, terms.y).min() > np.hypot(drawn.x, drawn.y).max()
+    directions = engine.space.terms.loc[list(terms.hovertext), [2, 3]]
+    assert_allclose(np.arctan2(terms.y, terms.x), np.arctan2(directions[3], directions[2]), 1e-4)
 
 
 @pytest.mark.parametrize(

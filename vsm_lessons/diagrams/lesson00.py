@@ -6,7 +6,7 @@ from vsm_lessons.diagrams.drawing import Drawing
 from vsm_lessons.diagrams.style import Colour
 
 SOLD = np.array([[1, 0, 3], [2, 2, 4]])
-CELL = (36, 28)
+CELL = (44, 28)
 
 _STAGES: list[tuple[str, Colour, list[str]]] = [
     ("**Count words**\na text becomes\na vector", "document", ["01 Bag of words", "02 Search"]),
@@ -46,21 +46,21 @@ def route() -> Drawing:
 
 def axis() -> Drawing:
     page = Drawing(height=200)
-    page.label("sold", (164, 14), "document")
-    page.label("sold", (494, 32), "document")
+    page.label("sold", (176, 14), "document")
+    page.label("sold", (506, 32), "document")
     down = page.matrix(SOLD, (110, 45), "document", rows=["shop 0", "shop 1"], cell=CELL)
     totals = page.vector(SOLD.sum(axis=0), (110, 140), "score", cell=CELL, name="sold.sum(axis=0)")
     for day in range(3):
         page.label(f"day {day}", down.column(day).top.moved(down=-11), size=13)
         page.arrow(down.column(day).bottom, totals.column(day).top)
-    page.label("axis 0:\nadd downwards", (230, 120), anchor="start", size=13)
+    page.label("axis 0:\nadd downwards", (250, 120), anchor="start", size=13)
 
     across = page.matrix(SOLD, (440, 45), "document", rows=["shop 0", "shop 1"], cell=CELL)
     name = "sold.sum(axis=1,\nkeepdims=True)"
     totals = page.vector(SOLD.sum(axis=1), (650, 45), "score", upright=True, cell=CELL, name=name)
     for shop in range(2):
         page.arrow(across.row(shop).right, totals.row(shop).left)
-    page.label("axis 1:\nadd across", (598, 30), size=13)
+    page.label("axis 1:\nadd across", (611, 30), size=13)
     return page
 
 

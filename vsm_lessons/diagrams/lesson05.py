@@ -1,6 +1,7 @@
 """Diagrams for lesson 05, Latent semantic analysis."""
 
 from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -8,7 +9,9 @@ import pandas as pd
 from vsm_lessons.datasets.lsa_examples import deerwester
 from vsm_lessons.diagrams.drawing import At, Box, Drawing, Point
 from vsm_lessons.diagrams.lettering import number
+from vsm_lessons.diagrams.style import Colour
 from vsm_lessons.entropy import entropy_weights
+from vsm_lessons.lsa import lsa
 from vsm_lessons.matrix import count_terms
 from vsm_lessons.svd import truncated_svd
 
@@ -263,6 +266,39 @@ def folding() -> Drawing:
         "**q** *W*_{k}: the query\nin two dimensions", place.right.moved(12), "query", 14, "start"
     )
     page.label("The other rows are multiplied by 0.", (330, 230), "grey", anchor="start")
+    return page
+
+
+def latent_map() -> Drawing:
+    """The nine titles and their terms, side by side on the same two dimensions."""
+    page, space = Drawing(height=375), lsa(deerwester(), k=2)
+    query = (space.terms / space.singular_values).loc[["human", "computer"]].sum().to_numpy()
+    right, low, high = 2.3, -0.7, 1.7
+
+    def at(left: float, place: Any) -> Point:
+        return Point(left + 138 * place[0], 272 - 138 * place[1])
+
+    above, below = np.tan(np.arctan2(query[1], query[0]) + np.arccos(0.9) * np.array([1, -1]))
+    cone = [(0, 0), (right, right * above), (right, low), (low / below, low)]
+    page.line([at(20, corner) for corner in cone], "query", line=0, shade=0.1)
+    page.label("cosine above 0.9", at(20, (1.7, 0.12)), "query", 13)
+    panels: list[tuple[str, pd.DataFrame, Colour, float]] = [
+        ("titles", space.documents, "document", 20),
+        ("terms", space.terms, "word", 395),
+    ]
+    for title, places, colour, left in panels:
+        page.label(f"**the {title}**", (left + 170, 18), colour)
+        page.line([at(left, (0, low)), at(left, (0, high))], "grey", 1)
+        page.line([at(left, (0, 0)), at(left, (right, 0))], "grey", 1)
+        page.label("dim. 1", at(left, (right, -0.08)), "grey", 13, "end")
+        page.label("dim. 2", at(left, (0, high)).moved(12, -10), "grey", 13)
+        page.arrow(at(left, (0, 0)), at(left, query), colour="query", line=2.5, gap=0)
+        page.label("query", at(left, (0.25, 0.1)), "query", 13)
+        for place, names in places.groupby([places[1].round(3), places[2].round(3)]).groups.items():
+            page.dot(at(left, place), colour)
+            side = -1 if "human" in names else 1  # it has "eps" to its right
+            beside = at(left, place).moved(8 * side)
+            page.label(", ".join(names), beside, colour, 13, "start" if side > 0 else "end")
     return page
 
 

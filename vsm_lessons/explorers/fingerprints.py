@@ -137,8 +137,8 @@ def word_plane(
         draw,
         nouns=controls.text("Nouns (solid)", nouns, width="46%"),
         verbs=controls.text("Verbs (dashed)", verbs, width="46%"),
-        across=controls.word("Column across", across),
-        up=controls.word("Column up", up),
+        across=controls.text("Column across", across, width="14em"),
+        up=controls.text("Column up", up, width="12em"),
         normalise=controls.slider("Normalise", 0.0, 0.0, 1.0, 0.05),
     )
 

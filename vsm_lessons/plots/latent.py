@@ -114,7 +114,7 @@ def concept_map(
 
     Both axes have one scale. `width` is the least room between the axes, in pixels.
     """
-    dots, diamonds = {"color": BLUE, "size": 9}, {"color": GREEN, "symbol": "diamond", "size": 8}
+    dots, diamonds = {"color": GREEN, "size": 9}, {"color": BLUE, "symbol": "diamond", "size": 8}
     kinds = [
         ("documents" if crowd is None else "hits", documents, dots),
         ("terms", terms, diamonds),
@@ -127,9 +127,9 @@ def concept_map(
     ]
     traces += [] if query is None else [_arrow(query, RED, "query")]
     crowd = documents.iloc[:0] if crowd is None else crowd
-    # Names may cover the crowd. While they are placed, its corners alone hold the axes open.
-    everything = np.vstack([crowd, [0, 0]])
-    corners = _trace([everything.min(axis=0), everything.max(axis=0)], "none", showlegend=False)
+    # Names may cover the crowd. The axes open for its bulk only, which leaves the names more room.
+    bulk = np.quantile(np.vstack([crowd, [0, 0]]), [0.05, 0.95], axis=0)
+    corners = _trace([*bulk, [0, 0]], "none", showlegend=False)
     x, y = (f"dimension {number}" for number in documents.columns)
     chart = figure([*traces, corners], x, y, height=380 if width < 500 else 480)
     chart.layout.xaxis.update(zerolinecolor=FAINT, constrain="domain")

@@ -28,7 +28,8 @@ from vsm_lessons.svd import SVD
 from vsm_lessons.weighting import row_lengths
 
 TOP = 6
-TERMS = 8
+TERMS = 5
+BEYOND = 1.25  # the terms stand on a ring outside the hits, clear of their names
 WIDTH = 80  # characters of each hit: two lines, beside the map
 SAMPLE = 1500  # documents on the map; the search itself covers them all
 
@@ -80,15 +81,17 @@ def concept_map(
         found = _places(whole, whole.u, rows, engine.texts.index, shown)
         terms = _places(whole, whole.v, near, engine.counts.terms, shown)
         names = spelling | names_in(rows)
-        arrow, reach = widest.place(query)[shown], row_lengths(np.vstack([found, crowd])).max()
+        arrow = widest.place(query)[shown]
+        typical = np.median(row_lengths(np.vstack([found, crowd])))
+        reach = row_lengths(found.to_numpy()).max(initial=typical)
         chart = figures.concept_map(
             found,
-            _scaled(terms, reach).rename(lambda term: names.get(term, term)),
-            _scaled(arrow[None], reach)[0] if arrow.any() else None,
+            _at(terms, BEYOND * reach).rename(lambda term: names.get(term, term)),
+            _at(arrow[None], reach)[0] if arrow.any() else None,
             crowd,
             width=340,
         )
-        remark = f"The map shows {drawn} on two dimensions; the scores use {k}."
+        remark = f"Two dimensions of {drawn}; the scores use {k}."
         if arrow.any():
             remark += " For the query and terms, read only directions."
         listed = hits_table(hits, engine, query, WIDTH)
@@ -105,9 +108,9 @@ def concept_map(
     return Explorer(
         "The concept map",
         draw,
-        query=controls.text("Query", query),
+        query=controls.text("Query", query, width="17em"),
         k=controls.slider("k", min(k or widest.k, widest.k), min(2, widest.k), widest.k),
-        axes=controls.choice("Dimensions drawn", {"the query's strongest": (), **pairs}),
+        axes=controls.choice("Dimensions", {"the query's strongest": (), **pairs}),
     )
 
 
@@ -118,9 +121,10 @@ def _places(
     return pd.DataFrame(side[np.ix_(rows, shown)] * svd.s[shown], names[rows], shown + 1)
 
 
-def _scaled(points: Any, reach: float) -> Any:
-    """The points in the same directions, with the farthest at `reach`."""
-    return points * reach / (row_lengths(np.asarray(points)).max(initial=0) or 1)
+def _at(points: Any, reach: float) -> Any:
+    """The points in the same directions, all at one distance from the origin."""
+    lengths = row_lengths(np.asarray(points))
+    return points * reach / np.where(lengths > 0, lengths, 1)[:, None]
 
 
 def dimensions(space: LatentSpace, years: pd.Series, parties: pd.Series) -> Explorer:
