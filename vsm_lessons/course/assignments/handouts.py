@@ -64,7 +64,8 @@ def notebook(draft: Draft, solutions: bool, is_deck: bool = False) -> NotebookNo
         cell.id = f"cell-{place}"
         if is_deck and cell.source.endswith(f'lesson = Lesson("{draft.id}")'):
             cell.source += "\nlesson.fit_slides()"
-    cells = slides.deck(cells) if is_deck else cells
+    if is_deck:
+        cells = slides.deck(cells)
     about = {
         "format": FORMAT,
         "lesson": draft.id,
