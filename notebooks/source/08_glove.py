@@ -984,13 +984,13 @@ r"""
 from vsm_lessons.datasets.pretrained import count_vectors
 from vsm_lessons.explorers.engines import side_by_side
 
-engines["count vectors, books"] = VectorSearch(shop.documents, count_vectors())
-side_by_side(engines, "beginner truck maintenance", shop)
+rivals = engines | {"count vectors, books": VectorSearch(shop.documents, count_vectors())}
+side_by_side(rivals, "beginner truck maintenance", shop)
 
 # %% tags=["claim"]
 from vsm_lessons.ranking import average_precisions
 
-by_text = average_precisions(engines, shop).rename(shop.queries)
+by_text = average_precisions(rivals, shop).rename(shop.queries)
 assert by_text.loc["making clothes", "GloVe, books"] > 0.7 > 0.1 > by_text.loc["making clothes", "GloVe, speeches"]
 assert by_text.loc["how to catch bass"].idxmax() != "count vectors, books" == by_text.loc["puppy obedience training"].idxmax()
 
