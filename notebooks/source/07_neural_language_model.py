@@ -762,7 +762,7 @@ probability that each model gives to *months*, after *for three*, *for four* and
 from vsm_lessons.explorers import network as explorers
 
 months = explorers.after_numbers(models, "months")
-plots.bars(months, x="probability of “months”", y="after “for …”")
+plots.bars(months[["network", "trigram"]], x="probability of “months”", y="after “for …”")
 
 # %% tags=["claim"]
 assert months.loc["five", "network"] > 20 * months.loc["five", "trigram"]

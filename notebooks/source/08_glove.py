@@ -931,7 +931,7 @@ can learn what its text does not say.
 
 # %% [markdown] tags=["slide"]
 r"""
-## Can GloVe win, with 59 million words of books?
+## Can GloVe win, if it reads the books too?
 """
 
 # %% tags=["shown"]
