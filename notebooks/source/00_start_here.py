@@ -140,7 +140,8 @@ find the most similar words:
 
 # %% tags=["shown"]
 words = ["truck", "violin", "beginner"]
-pd.DataFrame({f"most like {word}": vectors.neighbours(word, 5).index for word in words})
+lists = {f"most like {word}": vectors.neighbours(word, 5).index for word in words}
+pd.DataFrame(lists, index=range(1, 6))
 
 # %% [markdown] tags=["slide"]
 r"""

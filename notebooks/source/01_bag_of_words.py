@@ -296,7 +296,7 @@ lesson.ask("sparsity")
 r"""
 ## The matrix is sparse, and its columns are unrelated
 
-94% of cells are zero. And *lorry* is as different from *truck* as *banana* is.
+The speeches give 94% zeros. And *lorry* is as different from *truck* as *banana* is.
 
 | text | truck | lorry | banana |
 |---|---|---|---|

@@ -616,7 +616,7 @@ lesson.ask("saturation")
 r"""
 ## In BM25, repeats soon stop counting
 
-$L$ is the document's length, compared with the average: $\mathrm{tf} \,/\, (\mathrm{tf} + k_1 (1 - b + b\,L))$.
+The tf part is $\mathrm{tf} \,/\, (\mathrm{tf} + k_1 (1 - b + b\,L))$, where $L$ is the length over the average length.
 """
 
 # %% [markdown]
@@ -864,7 +864,7 @@ colleagues asked people to name many kinds of things. Two people chose the same 
 
 # %% tags=["shown"]
 hits = engine.search("bass fishing", top=9)
-hits.join(datasets.catalogue()["subject"])[["score", "subject", "text"]]
+hits.join(datasets.catalogue()[["subject", "title"]])[["score", "subject", "title"]]
 
 # %% tags=["claim"]
 subjects = datasets.catalogue().loc[hits.index, "subject"]
@@ -873,7 +873,7 @@ assert subjects.iloc[0] == "cookery" and (subjects == "music").sum() == 4
 # %% [markdown]
 r"""
 Four of the nine hits are about music, where a bass is an instrument. The
-first is a cookery book: the right fish, for the wrong purpose. Synonyms lower the recall, and
+first is a book on cooking fish: the right fish, for the wrong purpose. Synonyms lower the recall, and
 polysemy lowers the precision. The next lessons work on synonyms. Polysemy stays until lesson 11, "Attention: words in context".
 """
 

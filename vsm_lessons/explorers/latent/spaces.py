@@ -58,7 +58,7 @@ def concept_map(
         return {term: words[0] for term, words in found.items()}
 
     spelling = names_in(sample)
-    drawn = f"all {size:,} documents"
+    drawn = f"the {size:,} documents"
     if size > SAMPLE:
         drawn = f"the hits and a random {SAMPLE:,} of the {size:,} documents (all are searched)"
 
