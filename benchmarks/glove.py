@@ -20,7 +20,8 @@ from vsm_lessons.glove import DEFAULTS, GloVe, Settings, prepare
 from vsm_lessons.support.work import cores
 
 SETTINGS: dict[str, Any] = {"min_count": 20, "window": 10, "dim": 100, "x_max": 10, "epochs": 10}
-EQUAL = vsm_train(*(f"--{name.replace('_', '-')}={value}" for name, value in SETTINGS.items()))
+OPTIONS = [f"--{name.replace('_', '-')}={value}" for name, value in SETTINGS.items()]
+EQUAL = vsm_train(*OPTIONS, "--sample-below=0")  # text2vec visits every cell
 TEXT2VEC = ["Rscript", str(Path(__file__).with_name("text2vec.R")), "{text}", "{out}", str(cores())]
 CBOW = word2vec(f"vector_size=100, window=10, epochs=5, min_count={DEFAULTS.min_count}")
 
@@ -31,8 +32,9 @@ def has_text2vec() -> bool:
 
 
 def corpora() -> Iterator[tuple[str, list[str]]]:
-    """The defaults were chosen on the first."""
+    """The defaults were chosen on the first. The others share no book with it."""
     yield "every fourth book", [text for _, text in books(every=4)]
+    yield "another fourth of the books", [text for _, text in islice(books(), 1, None, 4)]
     yield "an eighth of the books", [text for _, text in islice(books(), 2, None, 8)]
     yield "speeches", datasets.speeches()["text"].tolist()
 

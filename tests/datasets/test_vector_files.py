@@ -96,7 +96,7 @@ def test_words_with_spaces_as_the_published_glove_files_have_them(read, tmp_path
 
 
 def test_a_mark_line_ends_and_fasttexts_last_space_change_nothing(read):
-    assert_same(read("\ufeff2 2\r\na 1 2 \r\n\r\nb 3 4"), read("a 1 2\nb 3 4\n"))
+    assert_same(read("\ufeff2 2\r\na 1 2 \r\n\r\nb 3 4\r\n"), read("a 1 2\nb 3 4\n"))
 
 
 def test_the_first_of_a_repeated_word_is_kept(read):
