@@ -41,6 +41,9 @@ class TermMatching(TfidfSearch):
         idf = weighting.smooth_idf if weights == "tfidf" else weighting.no_idf
         super().__init__(texts, pipeline, WEIGHTINGS[weights], idf)
 
+    def index(self) -> None:
+        """LSA wants only its weights, so its postings wait for the first query."""
+
     @cached_property
     def term_weights(self) -> np.ndarray:
         return (
@@ -137,7 +140,7 @@ class LSASearch(_BeyondMatching):
     def scores(self, query: str) -> np.ndarray:
         place = self.place(query)
         if (length := np.linalg.norm(place)) < _ROUNDING:
-            return self.matching.scores(query)
+            return self.matching.weights.values @ self.matching.query_vector(query)
         u, s, _ = self.space.svd  # d·W is the document's row of U·S
         return _cosines(u @ (s * place), self._latent_lengths * length)
 

@@ -58,7 +58,9 @@ def fetch(workspace: Path, choice: Choice, new: Files = (), now: Study | None = 
     column, encoding = choice.column or None, choice.encoding or None
     reading = read_corpus(files or choice.source, column, encoding, choice.split)
     reading = reading.where(*conditions(choice.where))
-    held = Held(choice.source, choice, reading, _study(reading, choice, now), _files(reading))
+    study = _study(reading, choice, now)
+    reading = replace(reading, documents=study.documents)  # one copy of the texts is enough
+    held = Held(choice.source, choice, reading, study, _files(reading))
     if files:
         more = f" and {len(files) - 1:,} more" if len(files) > 1 else ""
         held = replace(held, name=min(files) + more, files=list(files))
