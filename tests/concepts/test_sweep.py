@@ -47,7 +47,7 @@ def test_a_sweep_counts_each_window_once_and_equals_separate_runs(corpus, calls)
     summary = summarise(sweep(corpus, MODELS[::2] + MODELS[1::2], QUESTIONS))
     assert [settings.window for settings in calls["prepare"]] == [2, 3]
     for model, row in zip(MODELS, summary.to_dict("records"), strict=True):
-        alone = totals(evaluate(train_glove(corpus, model), QUESTIONS["course"]))
+        alone = totals(evaluate(train_glove(corpus, model, sample_below=0), QUESTIONS["course"]))
         assert alone.items() <= row.items()
     assert summary["correct"].sum() > 0
 
