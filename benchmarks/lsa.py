@@ -2,8 +2,8 @@
 
 That is in single precision, with the quicker of its two algorithms. Fewer iterations than its
 default would be quicker still, but on most corpora it is already less exact than we are. So it is
-timed again at equal error: with the fewest iterations that are as exact as we are, or by ARPACK if
-that is quicker.
+timed again at equal error: with the fewest of `ITERATIONS` that is as exact as we are, or by
+ARPACK if that is quicker.
 
 An error is the largest relative error of the k singular values. ARPACK gives the true ones.
 """
@@ -27,7 +27,7 @@ from vsm_lessons.weighting import smooth_idf, sublinear, tfidf
 
 K = 100
 ROUNDING = 1e-4  # the peer need not be more exact than this, which single precision allows
-ITERATIONS = [2, 3, 5, 7, 10, 14, 20, 28]
+ITERATIONS = [5, 7, 10, 14, 20, 28]
 
 
 def compare(matrix: sparse.csr_array) -> dict[str, Any]:
@@ -57,7 +57,7 @@ def compare(matrix: sparse.csr_array) -> dict[str, Any]:
         if error <= max(our_error, ROUNDING):
             equal, setting = way, f"{iterations} iterations"
             break
-    at_equal_error = race(ours, equal, rounds=3)["times_as_fast"]
+    at_equal_error = race(ours, equal, rounds=3 if taken < 1 else 1)["times_as_fast"]
     return figures | {"times_at_equal_error": at_equal_error, "peer_at_equal_error": setting}
 
 
