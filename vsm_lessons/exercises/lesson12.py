@@ -143,10 +143,9 @@ def answers_held(make_prompt: Callable[..., list[str]]) -> pd.DataFrame:
     bm25, held = BM25Search(passages), {}
     for question, answer in zip(asked["question"], asked["answer"], strict=True):
         q, hits = encoder.encode([question], "query")[0], bm25.rank(question)[0].tolist()
-        held[question] = [
-            answer in " ".join(make_prompt(question, q, passages, P, keyword_hits, BUDGET))
-            for keyword_hits in (hits, [])
-        ]
+        fused = make_prompt(question, q, passages, P, hits, BUDGET)
+        alone = make_prompt(question, q, passages, P, [], BUDGET)
+        held[question] = [answer in " ".join(fused), answer in " ".join(alone)]
     return pd.DataFrame.from_dict(held, orient="index", columns=["fused", "alone"])
 
 
