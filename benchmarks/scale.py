@@ -91,7 +91,7 @@ def run(rows: Sequence[str] = ROWS) -> dict[str, Any]:
             file.write_text("\n".join(passages(count)), encoding="utf-8")
             figures[size] = {row: measure(row, file) for row in rows}
     usual, large = (pd.DataFrame(each).T[["seconds", "peak_mb"]] for each in figures.values())
-    table = usual.join(large, rsuffix="_ten_times").join(large / usual, rsuffix="_growth")
+    table = usual.join([large.add_suffix("_ten_times"), (large / usual).add_suffix("_growth")])
     result = {"runs": table.astype(float).reset_index(names="work").to_dict("records")}
     if "lesson-10" in rows:
         result["explorers"] = [{"size": size, **of["lesson-10"]} for size, of in figures.items()]
