@@ -15,8 +15,8 @@ import pandas as pd
 from vsm_lessons.errors import InputError
 
 QUICK = ["tfidf", "bm25", "lsa", "commands", "lessons"]
-SLOW = ["encoder", "dense", "nplm", "grading", "glove", "skipgram", "analogies", "scale"]
-SLOW += ["assignment", "pdfs", "obvious", "cells", "chinese"]
+MODELS = ["glove", "skipgram", "analogies", "nplm", "encoder", "dense", "cells"]
+OTHERS = ["scale", "chinese", "pdfs", "obvious", "grading", "assignment"]
 
 
 def print_figures(name: str, figures: dict[str, Any]) -> None:
@@ -30,7 +30,7 @@ def print_figures(name: str, figures: dict[str, Any]) -> None:
 
 def main() -> None:
     parser = argparse.ArgumentParser(prog="python -m benchmarks", description=__doc__)
-    parser.add_argument("name", nargs="?", choices=QUICK + SLOW)
+    parser.add_argument("name", nargs="?", choices=QUICK + MODELS + OTHERS)
     parser.add_argument("--json", action="store_true", help="print JSON instead of tables")
     options = parser.parse_args()
 
