@@ -13,10 +13,9 @@ from vsm_lessons.course.slides import IMAGE, MOST_WORDS, count_words, deck, slid
 from vsm_lessons.course.sources import sources
 
 MOST_IN_A_SITTING = 25
-WITH_SLIDES = [source for source in sources() if 'tags=["slide"]' in source.text]
 
 
-@pytest.fixture(scope="module", params=WITH_SLIDES, ids=lambda source: source.number)
+@pytest.fixture(scope="module", params=sources(), ids=lambda source: source.number)
 def lesson(request):
     return request.param, slides(request.param.cells_and_slides())
 
