@@ -59,11 +59,26 @@ class Corpus:
         kept = commonest_first(self.frequencies().to_numpy(), max_words, min_count)
         renumbered = np.full(len(self.words) + 1, GAP, dtype=np.int32)
         renumbered[kept] = np.arange(len(kept))
-        ids, starts = renumbered[self.ids], self.starts
-        if not keep_gaps:
-            gaps = ids == GAP
-            ids, starts = ids[~gaps], starts - np.searchsorted(np.flatnonzero(gaps), starts)
-        return Corpus(self.words[kept], ids, starts)
+        corpus = Corpus(self.words[kept], renumbered[self.ids], self.starts)
+        return corpus if keep_gaps else corpus.closed_up()
+
+    def closed_up(self) -> "Corpus":
+        """The corpus without its gaps, so that every id stands for a word."""
+        if self.ids.min(initial=0) != GAP:
+            return self
+        gaps = self.ids == GAP
+        gaps_before = np.searchsorted(np.flatnonzero(gaps), self.starts)
+        return Corpus(self.words, self.ids[~gaps], self.starts - gaps_before)
+
+    def only(self, chosen: np.ndarray) -> "Corpus":
+        """The documents for which `chosen` is True, with the same vocabulary.
+
+        >>> list(encode(["red sea", "blue sky", "gulls"]).only(np.array([True, False, True])))
+        [['red', 'sea'], ['gulls']]
+        """
+        lengths = np.diff(self.starts)
+        ids = self.ids[np.repeat(chosen, lengths)]
+        return Corpus(self.words, ids, np.append(0, lengths[chosen].cumsum()))
 
     def respelled(self, terms: Sequence[str]) -> "Corpus":
         """The corpus with `terms[i]` for word i, and without the words whose term is "".
@@ -71,8 +86,8 @@ class Corpus:
         >>> list(encode(["a red sea"]).respelled(["", "colour", "water"]))
         [['colour', 'water']]
         """
-        words, ids = _in_alphabetical_order(terms)
-        return Corpus(words, *_put_in(self.ids, self.starts, ids, np.ones(len(ids), int)))
+        old, (words, ids) = self.closed_up(), _in_alphabetical_order(terms)
+        return Corpus(words, *_put_in(old.ids, old.starts, ids, np.ones(len(ids), int)))
 
     def count_phrase(self, phrase: Sequence[Sequence[int]]) -> np.ndarray:
         """How often each document has an id of `phrase[0]`, then one of `phrase[1]`, and so on.

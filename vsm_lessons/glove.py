@@ -5,7 +5,8 @@
 We depart from the paper in three ways. AdaGrad keeps one sum of squared gradients for each vector,
 not for each number in it. A word's two vectors are joined, not added: see `join`. And the defaults
 (x_max 10 for its 100, a learning rate of 0.15 for its 0.05) suit millions of words and a few
-epochs, not billions and 50.
+epochs, not billions and 50. To save time, `train_glove` and `vsm train` also visit the light cells
+in only some of the epochs: see `blocks.sampling`.
 """
 
 import math
@@ -16,7 +17,6 @@ from typing import Any, Literal, NamedTuple, get_args
 import numpy as np
 import pandas as pd
 from numba import njit
-from threadpoolctl import threadpool_limits
 
 from vsm_lessons.blocks import Block, Cells, deal_rows, weight
 from vsm_lessons.blocks.grid import GROUPS, by_group, by_word, rounds
@@ -24,6 +24,7 @@ from vsm_lessons.blocks.sampling import sampled
 from vsm_lessons.cooccurrence.counting import Meetings
 from vsm_lessons.corpus import Corpus
 from vsm_lessons.errors import InputError
+from vsm_lessons.support.blas import one_blas_thread
 from vsm_lessons.support.checks import number, one_of
 from vsm_lessons.text.texts import Texts
 from vsm_lessons.training.epochs import Round, Trainer, choose_part, vocabulary_of
@@ -114,7 +115,7 @@ def join(w: np.ndarray, c: np.ndarray, commonness: np.ndarray) -> np.ndarray:
     [4.24, 5.66]
     """
     both = np.hstack([w, c])
-    with threadpool_limits(1):  # the order of a sum's terms must not depend on the cores
+    with one_blas_thread():  # the order of a sum's terms must not depend on the cores
         common = unit_rows((commonness - commonness.mean())[None] @ both)
         both -= both @ common.T @ common  # subtract each row's projection on that direction
         _, axes = np.linalg.eigh(both.T @ both)  # the SVD's directions, the weakest first

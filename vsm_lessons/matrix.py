@@ -141,6 +141,7 @@ def count_corpus(corpus: Corpus, documents: pd.Index) -> TermMatrix:
     A corpus is already in the sparse form that `TermMatrix` explains: its `ids` are the columns,
     and its `starts` say where each row starts. A large one is counted in bands of rows.
     """
+    corpus = corpus.closed_up()  # a gap has no column
 
     def count(rows: slice) -> sparse.csr_array:
         starts = corpus.starts[rows.start : rows.stop + 1]

@@ -17,7 +17,7 @@ from sklearn.metrics.pairwise import cosine_similarity, euclidean_distances
 from vsm_lessons import similarity, weighting
 from vsm_lessons.corpus import encode
 from vsm_lessons.errors import InputError
-from vsm_lessons.matrix import TermMatrix, count_terms
+from vsm_lessons.matrix import TermMatrix, count_corpus, count_terms
 from vsm_lessons.text import STEMS, WORDS, Pipeline, tokenize
 from vsm_lessons.vocabulary import select_terms, vocabulary_growth
 
@@ -146,3 +146,9 @@ def test_slips_are_answered_with_the_cure():
         count_terms("one string")
     with pytest.raises(InputError, match="one column"):
         count_terms(pd.DataFrame({"text": ["a"]}))
+
+
+def test_the_gaps_of_a_corpus_are_not_counted_or_respelled():
+    corpus = encode(["a a b c d a", "e", "f a g"]).commonest(1)
+    assert count_corpus(corpus, pd.RangeIndex(3)).table()["a"].tolist() == [3, 0, 1]
+    assert list(corpus.respelled(["x"])) == [["x", "x", "x"], [], ["x"]]

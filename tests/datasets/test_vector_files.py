@@ -216,9 +216,10 @@ def test_gensims_own_file_is_named_and_never_unpickled(tmp_path):
         read_vectors(tmp_path / "v.model")
 
 
-def test_a_file_that_is_cut_inside_its_last_number_is_noticed(read):
+@pytest.mark.parametrize("header", [b"2 2\n", b""])
+def test_a_file_that_is_cut_inside_its_last_number_is_noticed(read, header):
     with pytest.warns(UserWarning, match="may be cut short"):
-        read(b"2 2\na 0.25 0.75\nb 0.25 0.7")
+        read(header + b"a 0.25 0.75\nb 0.25 0.7")
 
 
 def test_a_limit_of_23_digits(read):

@@ -10,6 +10,7 @@ from threadpoolctl import threadpool_limits
 from vsm_lessons.atlas.flattening import flatten
 from vsm_lessons.errors import InputError
 from vsm_lessons.support.arrays import dense
+from vsm_lessons.support.blas import one_blas_thread
 from vsm_lessons.support.checks import as_words, one_of, whole_number
 from vsm_lessons.vectors import WordVectors
 from vsm_lessons.weighting import unit_rows
@@ -64,7 +65,7 @@ def tsne(vectors: WordVectors, seed: int = 0) -> pd.DataFrame:
     seed = whole_number("seed", seed, least=0, most=2**32 - 1)
     reach = min(15, (len(vectors) - 1) / 3)  # about how many neighbours each word attends to
     model = TSNE(perplexity=reach, metric="precomputed", init="random", random_state=seed)
-    with threadpool_limits(1):
+    with one_blas_thread(), threadpool_limits(1, "openmp"):
         points = model.set_params(max_iter=500).fit_transform((1 - _cosines(vectors)).clip(min=0))
     return pd.DataFrame(points.astype(float), vectors.words, ["t-SNE 1", "t-SNE 2"])
 

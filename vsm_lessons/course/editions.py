@@ -10,7 +10,7 @@ import nbformat
 from nbformat import NotebookNode
 
 from vsm_lessons.course import slides
-from vsm_lessons.course.sources import Source, blank, solved, source, sources
+from vsm_lessons.course.sources import Source, blank, solved, source, sources, tags_of
 from vsm_lessons.course.worked import FORMAT, digests, parse
 from vsm_lessons.course.workspace import DIAGRAMS, Written, copy_diagrams, write_missing
 from vsm_lessons.errors import InputError
@@ -36,7 +36,7 @@ def notebook(source: Source, edition: Edition) -> NotebookNode:
     cells = []
     written = source.cells_and_slides() if edition == "slides" else source.cells()
     for place, cell in enumerate(written):
-        tags = cell.metadata.get("tags", [])
+        tags = tags_of(cell)
         if edition != "solutions" and "claim" in tags:
             continue
         if edition in _SET_UP and "model-answer" in tags:

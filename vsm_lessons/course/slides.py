@@ -14,6 +14,8 @@ from dataclasses import dataclass, field
 from nbformat import NotebookNode
 from nbformat.v4 import new_markdown_cell
 
+from vsm_lessons.course.sources import tags_of
+
 MOST_WORDS = 40
 
 IMAGE = re.compile(r"!\[((?:[^\]]|\](?!\())*)\]\(([^)\s]+)\)")  # its alternative text, its file
@@ -30,7 +32,7 @@ class Slide:
 
     @property
     def shown(self) -> list[NotebookNode]:
-        return [cell for cell in self.cells if "shown" in _tags(cell)]
+        return [cell for cell in self.cells if "shown" in tags_of(cell)]
 
     @property
     def prose(self) -> list[str]:
@@ -43,8 +45,8 @@ def deck(cells: Sequence[NotebookNode]) -> list[NotebookNode]:
     Blank the exercises and take out the model answers first. With no slide cell among them,
     each Markdown cell is a slide as it stands, and the code below it comes at a key press.
     """
-    cells = [deepcopy(cell) for cell in cells if "written" not in _tags(cell)]
-    is_written = any("slide" in _tags(cell) for cell in cells)
+    cells = [deepcopy(cell) for cell in cells if "written" not in tags_of(cell)]
+    is_written = any("slide" in tags_of(cell) for cell in cells)
     parts = _as_written(slides(cells)) if is_written else _cell_by_cell(cells)
     made: list[NotebookNode] = []
     for cell, part in parts:
@@ -64,7 +66,7 @@ def slides(cells: Sequence[NotebookNode]) -> list[Slide]:
 
     found: list[Slide] = []
     for cell in cells:
-        if "slide" in _tags(cell):
+        if "slide" in tags_of(cell):
             found.append(Slide(IMAGE.sub(describe, cell.source)))
             continue
         if not found:
@@ -97,7 +99,7 @@ def _as_written(found: list[Slide]) -> Iterator[tuple[NotebookNode, str]]:
     for slide in found:
         yield new_markdown_cell(slide.text, metadata={"tags": ["slide"]}), "slide"
         for cell in slide.cells:
-            yield cell, "notes" if _is_prose(cell) else "-" if "shown" in _tags(cell) else "skip"
+            yield cell, "notes" if _is_prose(cell) else "-" if "shown" in tags_of(cell) else "skip"
         if not slide.prose:
             yield from ((new_markdown_cell(text), "notes") for text in slide.notes)
 
@@ -115,8 +117,4 @@ def _cell_by_cell(cells: list[NotebookNode]) -> Iterator[tuple[NotebookNode, str
 
 
 def _is_prose(cell: NotebookNode) -> bool:
-    return cell.cell_type == "markdown" and not {"slide", "shown"} & set(_tags(cell))
-
-
-def _tags(cell: NotebookNode) -> list[str]:
-    return cell.metadata.get("tags", [])
+    return cell.cell_type == "markdown" and not {"slide", "shown"} & set(tags_of(cell))

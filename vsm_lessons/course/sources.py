@@ -46,9 +46,9 @@ class Source:
 
     def cells(self) -> list[Any]:
         """The lesson as it is read, with no trace of its slides."""
-        cells = [c for c in self.cells_and_slides() if "slide" not in c.metadata.get("tags", [])]
+        cells = [c for c in self.cells_and_slides() if "slide" not in tags_of(c)]
         for cell in cells:
-            cell.metadata["tags"] = [tag for tag in cell.metadata.get("tags", []) if tag != "shown"]
+            cell.metadata["tags"] = [tag for tag in tags_of(cell) if tag != "shown"]
         return cells
 
     def cells_and_slides(self) -> list[Any]:

@@ -45,7 +45,7 @@ DOWNLOADS = {
         "books.zip",
         121,
         "754 books, 59 million words",
-        "public domain in the US; collected in mlschmitt/classic-books-markdown",
+        "public domain, says their collector, mlschmitt/classic-books-markdown",
         "https://github.com/mlschmitt/classic-books-markdown/archive/"
         "944882722e9a96fa6cf2739dc2ea757e101f412f.zip",
         "fcd4281fb6f356f4e92f30bc386f82827bbac454bac40a338a56ed260ff45dd8",

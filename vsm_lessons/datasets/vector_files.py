@@ -193,6 +193,8 @@ class _Reader:
                 yield (
                     self._decode(line).removeprefix("\ufeff" * (self.number == 1)).rstrip(" \t\r\n")
                 )
+        if not self.ends_whole:
+            self.notes.append("has no line end after its last number, which may be cut short.")
 
     def _decode(self, row: bytes) -> str:
         """word2vec cuts a long word after so many bytes, even inside a character, which is lost."""
@@ -228,8 +230,6 @@ class _Reader:
             yield row
         if found < count - 1 or (found < count and not self.ends_whole):
             raise _Damaged(f"the file is cut off after {found:,} of {count:,} words. Get it again")
-        if self.unit == "line" and not self.ends_whole:
-            self.notes.append("has no line end after its last number, which may be cut short.")
         if found != count:
             self.notes.append(
                 f"holds {found:,} words, and its header says {count:,}. All are read."

@@ -52,10 +52,10 @@ def trial(transformer: Transformer) -> str:
             f"{Recording().bookshop_map():.2f} in the bookshop. Download the model above and run "
             "this cell again, to score yours."
         )
-    from threadpoolctl import threadpool_limits
+    from vsm_lessons.support.blas import one_blas_thread
 
     encoder, texts, yours = encoders.load_encoder(), shop_texts(), []
-    with threadpool_limits(1, "blas"):  # waiting threads would use up the patience
+    with one_blas_thread():  # waiting threads would use up the patience
         a, b = (encode_with(transformer, encoder, text) for text in PUBLISHED_TEXTS)
         deadline = process_time() + PATIENCE
         for text in texts:

@@ -14,6 +14,7 @@ from vsm_lessons.nplm.network import Network
 from vsm_lessons.nplm.optimisers import OPTIMISERS
 from vsm_lessons.nplm.softmax import Sampler, cross_entropy
 from vsm_lessons.streams import Splits, contexts_of
+from vsm_lessons.support.blas import one_blas_thread
 from vsm_lessons.training import Diverged
 from vsm_lessons.training.settings import Recipe
 
@@ -51,7 +52,7 @@ class Training:
         self.outcome: str | None = None  # at the end: "finished", "stopped early" or "diverged"
 
         self._random = np.random.default_rng([recipe.seed, 1])  # not the draws of Network's seed
-        self._libraries = ThreadpoolController().select(user_api="blas")
+        self._libraries = ThreadpoolController()
         self._contexts = contexts_of(text.train, network.context)
         self._order = np.arange(len(text.train))
         self._sampler = Sampler(text.unigram(), recipe.samples) if recipe.samples else None
@@ -85,7 +86,7 @@ class Training:
         end_of_epoch = (len(self.checks) + 1) * self.steps_per_epoch
         # The products are small, so more threads gain little, and on a shared core they lose a lot.
         # An overflow needs no warning: it shows in the loss, and is reported there.
-        with self._libraries.limit(limits=1), np.errstate(all="ignore"):
+        with one_blas_thread(self._libraries), np.errstate(all="ignore"):
             if self.steps < end_of_epoch:
                 self._learn()
             if self.steps == end_of_epoch:

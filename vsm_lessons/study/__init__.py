@@ -199,18 +199,7 @@ class Study:
         return self.trained[settings, half]
 
     def _half(self, half: int) -> Corpus:
-        return only(self.corpus, np.arange(len(self.documents)) % 2 == half)
-
-
-def only(corpus: Corpus, chosen: np.ndarray) -> Corpus:
-    """The documents for which `chosen` is True, with the same vocabulary.
-
-    >>> list(only(encode(["red sea", "blue sky", "gulls"]), np.array([True, False, True])))
-    [['red', 'sea'], ['gulls']]
-    """
-    lengths = np.diff(corpus.starts)
-    ids = corpus.ids[np.repeat(chosen, lengths)]
-    return Corpus(corpus.words, ids, np.append(0, lengths[chosen].cumsum()))
+        return self.corpus.only(np.arange(len(self.documents)) % 2 == half)
 
 
 def overlap(first: Collection[str], second: Collection[str]) -> float:

@@ -7,14 +7,14 @@ import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 from scipy import sparse
-from threadpoolctl import threadpool_limits
 
 from vsm_lessons.corpus import GAP, Corpus
 from vsm_lessons.errors import InputError
-from vsm_lessons.study import Study, only
+from vsm_lessons.study import Study
 from vsm_lessons.study.company import Company, change, companies
 from vsm_lessons.study.groups import AUTOMATIC, Units, equally_long, find_units
 from vsm_lessons.study.shuffling import LEVEL, deal, evened, p_values, share_gaps
+from vsm_lessons.support.blas import one_blas_thread
 from vsm_lessons.support.checks import whole_number
 
 LEAST_COUNT = 20  # of a word that is tested, in both groups together
@@ -88,7 +88,7 @@ def compare(
 
     # 3. Score each word in each deal: z for its frequency, and changes for its company.
     z, changes = (np.empty((len(around), 1 + shuffles), np.float32) for _ in range(2))
-    with threadpool_limits(1):  # the products are small, and threads would only wait
+    with one_blas_thread():  # the products are small, and threads would only wait
         for batch in np.array_split(np.arange(1 + shuffles), deals.size // _BATCH + 1):
             some = deals[:, batch].astype(np.float32, order="C")
             # gap is the word's share of one group's tokens, minus its share of the other's.
@@ -125,7 +125,7 @@ def _tested(study: Study, units: Units, words: int, seed: int) -> Corpus:
 
     To pick them from one group would favour the real deal over the shuffles.
     """
-    corpus = equally_long(only(study.content, units.chosen), units, seed)
+    corpus = equally_long(study.content.only(units.chosen), units, seed)
     if not (corpus.frequencies() >= LEAST_COUNT).any():
         raise InputError(
             f"One group has too little text: in equal parts of both, no word occurs {LEAST_COUNT} "

@@ -12,7 +12,7 @@ Loop = TypeVar("Loop", bound=Callable[..., Any])
 
 _SMALL = 400_000  # entries of arrays, in all: Python gets through them while numba would load
 _allowance = 0
-_registering = Lock()
+_loading = Lock()
 _steps: list[Callable[..., Any]] = []
 
 
@@ -36,7 +36,9 @@ def compiled(loop: Loop) -> Loop:
             _allowance -= sum(a.size for a in arguments if isinstance(a, np.ndarray))
             if _allowance > 0:
                 return loop(*arguments)
-        return _machine_code(loop)(*arguments)
+        with _loading:  # or threads that start together would each load a copy of their own
+            machine_code = _machine_code(loop)
+        return machine_code(*arguments)
 
     return cast(Loop, run)
 
@@ -52,7 +54,6 @@ def _machine_code(loop: Callable[..., Any]) -> Callable[..., Any]:
     from numba import njit
     from numba.extending import register_jitable
 
-    with _registering:  # or another thread could compile a loop before its steps are known
-        while _steps:
-            register_jitable(forceinline=True)(_steps.pop())
+    while _steps:
+        register_jitable(forceinline=True)(_steps.pop())
     return njit(cache=True, nogil=True)(loop)

@@ -13,8 +13,8 @@ from typing import TypeAlias
 
 import numpy as np
 from scipy import sparse
-from threadpoolctl import ThreadpoolController
 
+from vsm_lessons.support.blas import one_blas_thread
 from vsm_lessons.support.sharing import Map, bands, map_on_cores
 
 Matrix: TypeAlias = np.ndarray | sparse.sparray
@@ -66,10 +66,7 @@ def on_all_cores(D: Matrix) -> Iterator[Banded]:
         D = D.tocsr()
         rows = bands(D.indptr, max(_BAND, _PER_COLUMN * D.shape[1]))
         parts = [_band_of(D, its) for its in rows]
-    with (
-        ThreadpoolController().limit(limits=1, user_api="blas"),
-        map_on_cores(len(rows) > 1) as each,
-    ):
+    with one_blas_thread(), map_on_cores(len(rows) > 1) as each:
         yield Banded(parts, rows, each)
 
 

@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 
+from vsm_lessons.support.blas import one_blas_thread
 from vsm_lessons.support.work import cores, in_threads
 from vsm_lessons.transformer.formulas import Layer
 from vsm_lessons.transformer.speed import batches
@@ -47,8 +48,6 @@ class Network:
         self, texts: Sequence[Tokens], pool: Callable[[np.ndarray], np.ndarray], threads: int | None
     ) -> np.ndarray:
         """`pool` of each text's last X, as (texts, d). Each thread takes a batch at a time."""
-        from threadpoolctl import threadpool_limits
-
         vectors = np.empty((len(texts), self.words.shape[1]), np.float32)
         lengths = [len(text.ids) for text in texts]
 
@@ -63,6 +62,6 @@ class Network:
         if len(jobs) == 1:  # a query: it is done before threads would have started
             run(jobs[0])
         else:
-            with threadpool_limits(1, "blas"):
+            with one_blas_thread():
                 in_threads(run, jobs, "Encoding", threads)
         return vectors

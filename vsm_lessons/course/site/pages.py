@@ -10,7 +10,7 @@ from plotly.offline import get_plotlyjs
 
 from vsm_lessons.course.site import markdown, stills
 from vsm_lessons.course.site.templates import render
-from vsm_lessons.course.sources import Source
+from vsm_lessons.course.sources import Source, tags_of
 from vsm_lessons.exercises import exercises_of
 from vsm_lessons.exercises.checks import Verdict
 from vsm_lessons.exercises.feedback import feedback
@@ -60,7 +60,7 @@ def lesson_page(
 ) -> str:
     place = lessons.index(lesson)
     left_out = {"written"} if solutions else {"written", "model-answer"}
-    shown = [cell for cell in cells if left_out.isdisjoint(cell.metadata.get("tags", []))]
+    shown = [cell for cell in cells if left_out.isdisjoint(tags_of(cell))]
     body = "\n".join(_cell(cell, lesson, solutions) for cell in shown)
     return _page(
         title=f"{lesson.number} · {lesson.title}",
@@ -106,7 +106,7 @@ def _relink(html: str, lessons: list[Source]) -> str:
 
 
 def _cell(cell: NotebookNode, lesson: Source, solutions: bool) -> Markup:
-    if "exercise" not in cell.metadata.get("tags", []):
+    if "exercise" not in tags_of(cell):
         return _as_run(cell)
     exercise = re.findall(r'lesson\.check\("(\w+)"', cell.source)[-1]
     solution = lesson.solutions[exercise] if solutions else None
