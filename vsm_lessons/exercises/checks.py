@@ -225,6 +225,8 @@ def _describe(got: Any, expected: Any) -> str:
         return "Your function stopped with an error on this input."
     if got is None:
         return "Your function gave back nothing. Does it end with a `return`?"
+    if same(plain(got), plain(expected)):
+        return "The values are right, but their labels are not, or are in another order."
     got_shape, expected_shape = shape(got), shape(expected)
     if got_shape is not None and expected_shape is not None:
         if got_shape != expected_shape:

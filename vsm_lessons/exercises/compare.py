@@ -1,6 +1,7 @@
 """Whether a learner's result is the expected one, in whatever container it came."""
 
-from collections.abc import Iterator, KeysView, Mapping, ValuesView
+from collections.abc import Hashable, Iterator, KeysView, Mapping, ValuesView
+from math import isclose, isnan
 from typing import Any
 
 import numpy as np
@@ -9,7 +10,7 @@ from scipy import sparse
 
 
 def same(got: Any, expected: Any, tolerance: float = 1e-5) -> bool:
-    """Lists, tuples, arrays and tables are alike here, and numbers may differ by rounding error.
+    """Lists, tuples, arrays and tables are alike here, and floats may differ by rounding error.
 
     >>> same((1, 2.0000000001), np.array([1, 2])), same([[1, 2]], [1, 2]), same("1", 1)
     (True, False, False)
@@ -21,13 +22,17 @@ def same(got: Any, expected: Any, tolerance: float = 1e-5) -> bool:
             and set(got) == set(expected)
             and all(same(got[key], value, tolerance) for key, value in expected.items())
         )
+    if (labels := _labels(expected)) and _labels(got) not in ([], labels):
+        return False
     if isinstance(expected, list | tuple) and _holds_dicts(expected):
         got, expected = _as_list(got), list(expected)  # `plain` would lose the labels of a Series
     else:
         got, expected = plain(got), plain(expected)
     if isinstance(expected, set):
-        listed = isinstance(got, list | set) and len(got) == len(expected)
-        return listed and all(any(same(item, member) for item in got) for member in expected)
+        if not (isinstance(got, list | set) and len(got) == len(expected)):
+            return False
+        left = expected - {_hashable(item) for item in got}  # few, even of a whole vocabulary
+        return all(any(same(item, member, tolerance) for item in got) for member in left)
     if isinstance(expected, list):
         return (
             isinstance(got, list)
@@ -35,10 +40,31 @@ def same(got: Any, expected: Any, tolerance: float = 1e-5) -> bool:
             and all(same(a, b, tolerance) for a, b in zip(got, expected, strict=True))
         )
     if isinstance(expected, int | float):
-        return isinstance(got, int | float) and bool(
-            np.isclose(got, expected, rtol=tolerance, atol=tolerance / 100, equal_nan=True)
-        )
+        return isinstance(got, int | float) and _same_number(got, expected, tolerance)
     return type(got) is type(expected) and got == expected
+
+
+def _same_number(got: float, expected: float, tolerance: float) -> bool:
+    """Whole numbers have no rounding error, so a count of a million may not be out by one."""
+    if isinstance(got, int) and isinstance(expected, int):
+        return got == expected
+    try:
+        close = isclose(got, expected, rel_tol=tolerance, abs_tol=tolerance / 100)
+        return close or (isnan(got) and isnan(expected))
+    except OverflowError:  # an integer beyond all floats
+        return False
+
+
+def _hashable(item: Any) -> Any:
+    if isinstance(item, list):
+        return tuple(map(_hashable, item))
+    return item if isinstance(item, Hashable) else object()
+
+
+def _labels(value: Any) -> list[Any]:
+    """Those of a Series, or of a table's rows. Numbers there are only what sorting left behind."""
+    is_labelled = isinstance(value, pd.Series | pd.DataFrame) and value.index.dtype.kind not in "iu"
+    return list(value.index) if is_labelled else []
 
 
 def _holds_dicts(value: Any) -> bool:
