@@ -35,6 +35,15 @@ SLIPS = [
     ("def lengths(terms):", "def lengths(terms)", "not valid Python"),
     ('"lengths",\n', '"lenghts",\n', 'lesson.check("lenghts"'),
     ("points=2", "marks=2", "unexpected keyword"),
+    ("expected=lengths,", "expected=lengths, points=2,", "belongs after the bracket"),
+    ('check("lengths", lengths)', 'check("hapaxes", lengths)', "one name twice"),
+    (SOLVES, "return {term: 1e-9 * len(term) for term in terms}", "0 would pass"),
+    (SOLVES, 'return 0.1 ** len("".join(terms))', "so small"),
+    (
+        'files=["data"], seed=918273645)',
+        'seed=918273645)\n\n# %%\nimport glob\n\ntexts = glob.glob("data/*.txt")',
+        "looks in the folder data",
+    ),
     ('lesson.add(Hunt("password", "Guess", "a word", [is_it]), points=2)', "", "has no cases"),
     ("SECRET_mistake(terms):", "other(terms):", "NameError"),
     (

@@ -5,6 +5,7 @@ import re
 from dataclasses import replace
 from pathlib import Path
 
+import numpy as np
 import pytest
 from nbformat.v4 import new_code_cell
 
@@ -15,6 +16,7 @@ from vsm_lessons.course.assignments.drafting import draft
 from vsm_lessons.course.grading.kernel import Limits
 from vsm_lessons.course.grading.marking import Job, Marking
 from vsm_lessons.course.grading.plan import plan
+from vsm_lessons.course.grading.submissions import read_class
 from vsm_lessons.errors import InputError
 
 RIGHT = "[len(t) for t in terms if t not in stop]"
@@ -60,6 +62,30 @@ password, long = "SECRET_word", "short"
     }
     (why,) = paper.written
     assert (why.name, why.points, why.model_answer) == ("why", 3, "SECRET_model")
+
+
+def test_a_sealed_hunt_takes_a_list_for_a_tuple(tmp_path):
+    source = write_source(tmp_path, 'word == "SECRET_word"', 'word in {("new", "york")}')
+    text = source.read_text().replace('password = "SECRET_word"', 'password = ("new", "york")')
+    source.write_text(text)
+    hunt = marked.paper_of(source).exercises["password"]
+    answers = [("new", "york"), ["new", "york"], np.array(["new", "york"]), ["york", "new"], "ab"]
+    assert [hunt.check(answer).status for answer in answers] == ["right"] * 3 + ["wrong"] * 2
+
+
+def test_a_rule_that_fails_its_own_solution_stops_the_grading(tmp_path):
+    """This one finds its file only if the grader happens to be started in the source's folder."""
+    rule = 'word == "SECRET_word" and Path("data/stop.txt").read_text()'
+    with pytest.raises(InputError, match="solution of password fails, so nothing was graded"):
+        marked.paper_of(write_source(tmp_path, 'word == "SECRET_word"', rule))
+
+
+def test_the_folders_beside_a_notebook_are_no_students(made, paper, tmp_path):
+    for name in ["data/stop.txt", "diagrams/01_bag.svg", "progress/lab-1.long.tried", "Bo/a.docx"]:
+        (tmp_path / name).parent.mkdir()
+        (tmp_path / name).touch()
+    (tmp_path / "Ann.ipynb").write_bytes(handouts.as_bytes(handouts.notebook(made, False)))
+    assert [each.student for each in read_class(tmp_path, (), paper)] == ["Ann", "Bo"]
 
 
 def test_mistakes_are_named_whichever_cases_show_them(mark):

@@ -70,4 +70,6 @@ def grade(
         written_points=written_points,
     )
     columns = ["student", "points", "out_of"] + ["to_mark"] * any(r.to_mark for r in reports)
-    common.print_rows([{name: getattr(r, name) for name in columns} for r in reports], as_json)
+    rows = [{name: getattr(r, name) for name in columns} for r in reports]
+    as_typed = [{name: str(value) for name, value in row.items()} for row in rows]  # 9.5, not 9.500
+    common.print_rows(rows if as_json else as_typed, as_json)

@@ -58,7 +58,7 @@ class Assignment(Lesson):
             raise InputError(f"The seed is {seed!r}. Give a whole number, 0 or more.")
         self.files, self.seed, self.reveal = files, seed, reveal
         self.entries: list[Entry] = []
-        self._waiting: dict[str, Any] = {}
+        self.solutions: dict[str, Any] = {}  # what the source's own cells have answered
         super().__init__(name)
 
     def add(
@@ -103,7 +103,7 @@ class Assignment(Lesson):
 
     def check(self, name: str, answer: Any) -> None:
         """In the source, the check waits for the cell that adds its exercise."""
-        self._waiting[name] = answer
+        self.solutions[name] = answer
 
     def _enter(self, item: Any, points: float, hidden: Cases, partial: float, **more: Any) -> None:
         name, points = _name(item.name), _points("points", points)
@@ -123,8 +123,8 @@ class Assignment(Lesson):
             self.questions[name] = item
         else:
             self.exercises[name] = item
-            if name in self._waiting and not more:
-                super().check(name, self._waiting[name])
+            if name in self.solutions and not more:
+                super().check(name, self.solutions[name])
 
     def _generator(self, name: str) -> np.random.Generator:
         """One for each exercise, so that a change to one draws no other's cases anew."""

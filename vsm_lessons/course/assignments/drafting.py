@@ -117,6 +117,8 @@ def _run(cell: Cell, names: dict[str, Any]) -> set[str]:
             cure = "Mend it, or run the source in JupyterLab to see more."
             if isinstance(error, NameError) and error.name == "lesson":
                 cure = 'Put lesson = Assignment("NAME") above it, in a cell tagged "instructor".'
+            elif re.search("Exercise.*argument '(points|hidden|partial)'", why):
+                cure = "That belongs after the bracket: lesson.add(Exercise(...), points=2)."
             raise cell.fault(f"At «{step.code.splitlines()[0][:50]}»: {why}. {cure}") from None
     return {name for step in steps if step.kind != "import" for name in step.binds}
 

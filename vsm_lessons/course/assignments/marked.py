@@ -2,21 +2,33 @@
 
 from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace
+from itertools import cycle
 from pathlib import Path
 from typing import Any
+
+import numpy as np
 
 from vsm_lessons.course.assignments import handouts
 from vsm_lessons.course.assignments.drafting import Draft, draft
 from vsm_lessons.course.grading.paper import Hidden, Paper, Written, written_in
 from vsm_lessons.course.sources import tags_of
 from vsm_lessons.errors import InputError
+from vsm_lessons.exercises.checks import Hunt, Rule
 
 _KEPT = "vsm assignment build keeps a copy of the source in its folder instructor"
 
 
 def paper_of(path: Path) -> Paper:
-    """Run an assignment's source."""
-    return as_paper(draft(path))
+    """Run an assignment's source. A hunt's rules run again for each student, so they are tried."""
+    made = draft(path)
+    for name, hunt in made.of_kind(Hunt).items():
+        if (verdict := hunt.check(made.assignment.solutions.get(name))).status != "right":
+            raise made.added_in[name].fault(
+                f"The solution of {name} fails, so nothing was graded. {verdict.message} Mend the "
+                "solution or the rule. If the rule reads a file, read that once, above it."
+            )
+    return as_paper(made)
 
 
 def as_paper(made: Draft) -> Paper:
@@ -27,6 +39,9 @@ def as_paper(made: Draft) -> Paper:
         entry, question = made.entries[tag.partition(":")[2]], cells[cells.index(cell) - 1].source
         written.append(Written(entry.name, question, prompt, model_answer, entry.points, tag))
     exercises = handouts.exercises(made)
+    for name, hunt in made.of_kind(Hunt).items():
+        solution = made.assignment.solutions.get(name)
+        exercises[name] = replace(hunt, mistakes=[_lenient(r, solution) for r in hunt.mistakes])
     return Paper(
         made.id,
         made.title,
@@ -44,6 +59,25 @@ def as_paper(made: Draft) -> Paper:
         files=handouts.beside(made),
         asked=handouts.asked(made),
     )
+
+
+def _lenient(rule: Rule, solution: Any) -> Rule:
+    """A student who cannot see the rules cannot know whether they were written for a tuple."""
+    return replace(rule, holds=lambda answer: rule.holds(_in_form_of(solution, answer)))
+
+
+def _in_form_of(model: Any, value: Any) -> Any:
+    """
+    >>> _in_form_of([("a", "b")], (["c", "d"], np.array(["e", "f"])))
+    [('c', 'd'), ('e', 'f')]
+    """
+    if not all(isinstance(each, list | tuple | np.ndarray) for each in (model, value)):
+        return value
+    if isinstance(model, np.ndarray):
+        return np.asarray(value)
+    items = value.tolist() if isinstance(value, np.ndarray) else value
+    parts = map(_in_form_of, cycle(model or [None]), items)
+    return tuple(parts) if isinstance(model, tuple) else list(parts)
 
 
 def check_versions(

@@ -1,6 +1,7 @@
 """Proof that an assignment can be handed out: it is run as a student would, and graded."""
 
 import json
+import re
 
 from vsm_lessons.course.assignments import handouts
 from vsm_lessons.course.assignments.authoring import Entry
@@ -15,6 +16,7 @@ from vsm_lessons.exercises.values import as_data
 
 def prove(made: Draft, paper: Paper) -> None:
     _is_repeatable(made)
+    _has_its_folders(made, paper)
     _runs_to_its_end(made, paper)
     solutions, blanks = _graded(made, paper, solutions=True), _graded(made, paper, solutions=False)
     for name in paper.exercises:
@@ -47,6 +49,19 @@ def _is_same(one: Entry, other: Entry) -> bool:
     cases = {json.dumps(as_data(list(exercise.cases[known:]))) for exercise in (a, b)}
     results = zip(a.results_of(a.expected), b.results_of(b.expected), strict=False)
     return len(cases) == 1 and all(same(x, y, a.tolerance) for x, y in results)
+
+
+def _has_its_folders(made: Draft, paper: Paper) -> None:
+    """A search of a folder that is missing finds nothing, and raises no error."""
+    given = {name.split("/")[0] for name in paper.files}
+    kept = {path.name for path in made.path.parent.iterdir() if path.is_dir()} - given
+    for cell in made.cells:
+        if cell.kind == "code" and re.search(r"(glob|walk)\(", cell.text):
+            for name in kept.intersection(re.findall(r"""["'](?:\./)?([^"'/\\]+)""", cell.text)):
+                raise cell.fault(
+                    f"It looks in the folder {name}, which students would not get. Add it: "
+                    f'Assignment(..., files=["{name}"]).'
+                )
 
 
 def _runs_to_its_end(made: Draft, paper: Paper) -> None:

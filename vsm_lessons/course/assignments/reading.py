@@ -138,7 +138,9 @@ def _check_text(cell: Cell) -> None:
     if {"instructor", "model-answer", "claim"} & set(cell.tags):
         return
     if is_exercise and not CHECK.search(cell.text):
-        raise InputError('An exercise ends in its check. Add: lesson.check("NAME", NAME)')
+        raise InputError(
+            'An exercise ends in its check, with one name twice. Write: lesson.check("NAME", NAME)'
+        )
     handed_out = blank(cell.text) if is_exercise else cell.text
     calls = [call[0] for call in _AUTHORS.finditer(handed_out) if is_code]
     if secret := [call for call in calls if not ("rules" in cell.tags and call == "lesson.add(")]:

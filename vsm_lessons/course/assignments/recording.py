@@ -7,7 +7,7 @@ from dataclasses import replace
 
 from vsm_lessons.errors import InputError
 from vsm_lessons.exercises.checks import Case, Exercise, Hunt, Mistake, Rule
-from vsm_lessons.exercises.compare import show
+from vsm_lessons.exercises.compare import plain, same, show
 from vsm_lessons.exercises.questions import Question
 from vsm_lessons.exercises.recorded import Recorded, record
 from vsm_lessons.exercises.values import PLAIN, NotPlain, Other, as_data, from_data
@@ -97,7 +97,21 @@ def _check_results(exercise: Recorded, visible: int) -> None:
             raise InputError(f"On {which}, {exercise.name} gives {result}. Return {PLAIN}.")
     if all(result is None for result in results):
         raise InputError(f"The solution of {exercise.name} gives nothing back. Add a `return`.")
+    for group in filter(None, (results[:visible], results[visible:])):
+        if any(map(_size, group)) and same(max(map(_size, group)), 0.0, exercise.tolerance):
+            raise InputError(
+                f"Results of {exercise.name} are so small that 0 would pass for them. Return their "
+                "logarithms, or add a case with a larger result to both the visible and the hidden."
+            )
     _check_size(f"The results of {exercise.name}", json.dumps(as_data(results)), MAX_RESULT_BYTES)
+
+
+def _size(result: object) -> float:
+    """The largest magnitude in a result. One that holds more than numbers counts as large."""
+    value = list(result.values()) if isinstance(result, Mapping) else plain(result)
+    if isinstance(value, list):
+        return max(map(_size, value), default=0)
+    return abs(value) if isinstance(value, float) else 1
 
 
 def _check_size(what: str, text: str, limit: int) -> None:

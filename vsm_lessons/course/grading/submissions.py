@@ -19,6 +19,7 @@ from vsm_lessons.support.files import EARLIER
 from vsm_lessons.support.sources import File, in_folder, is_hidden, on_disk
 
 MAX_NESTING = 3  # an export holds a student's zip, which may hold a bundle
+_OUR_FOLDERS = {"diagrams", "pictures", "progress", "__pycache__"}  # beside a notebook
 
 
 @dataclass
@@ -43,12 +44,24 @@ def read_class(
     for item in items:
         if isinstance(item, File):
             files[owners.get(item.name)].append(item)
-    labels = layouts.labels(owners.values())
+    labels = layouts.labels(_people(owners, notebooks, assignment))
     students = {label: Submission(label, owner) for owner, label in labels.items()}
     for path, notebook in sorted(notebooks.items()):
         whole = with_companions(notebook, files[owners[path]])
         students[labels[owners[path]]].notebooks.append(whole)
     return [students[label] for label in sorted(students, key=str.casefold)]
+
+
+def _people(
+    owners: dict[str, layouts.Owner], notebooks: Collection[str], assignment: Paper | None
+) -> set[layouts.Owner]:
+    """A folder with no notebook is a student who handed in none, unless we gave it to them."""
+    ours = _OUR_FOLDERS | {name.split("/")[0] for name in (assignment.files if assignment else ())}
+    return {
+        owner
+        for path, owner in owners.items()
+        if path in notebooks or owner.platform or owner.name not in ours
+    }
 
 
 def _check_owners(
