@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from functools import cache
 from typing import Any
 
-from vsm_lessons.course.sources import source, sources, tags_of
+from vsm_lessons.course.sources import source, tags_of
 from vsm_lessons.exercises import Exercise, Hunt, exercises_of
 
 
@@ -72,10 +72,6 @@ def lesson_paper(number: str) -> Paper:
     ]
     points = dict.fromkeys(exercises, 1)
     return Paper(number, lesson.title, lesson.notebook_name, cells, exercises, points, written)
-
-
-def lesson_papers() -> dict[str, Paper]:
-    return {lesson.number: lesson_paper(lesson.number) for lesson in sources()}
 
 
 def written_in(cells: Sequence[Any]) -> Iterator[tuple[Any, str, str, str]]:
