@@ -27,6 +27,13 @@ SAVES_THAT_OVERLAP = """async () => {
     await Promise.race([Promise.all(saves), new Promise(go => setTimeout(go, 30_000))]);
 }"""
 
+A_CELL_THAT_ENDS_LATE = """() => {  // after the button has saved, and before the kernel hears of it
+    const { model, sessionContext } = jupyterapp.shell.currentWidget;
+    const cell = [...model.cells].findLast(cell => cell.type == 'code');
+    sessionContext.session.kernel.requestExecute({ code: 'import time; time.sleep(2)' }).done
+        .then(() => cell.outputs.add({ output_type: 'stream', name: 'stdout', text: 'late' }));
+}"""
+
 
 @pytest.fixture(scope="module")
 def browser():
@@ -142,8 +149,12 @@ def test_restoring_and_updating_the_open_lesson_need_no_care(browser, tmp_path):
         expect(page.locator("img[src*='00_route']")).to_have_count(0)
 
         tab.run_all()
-        page.get_by_role("button", name="Update my lessons").click()
+        page.get_by_role("button", name="Update my lessons").hover()
+        page.evaluate(A_CELL_THAT_ENDS_LATE)
+        page.get_by_role("button", name="Update my lessons").dblclick()
         expect(page.locator("img[src*='00_route']")).to_have_count(1)
+        expect(page.locator(".jp-toast-message", has_text="folder 'earlier'")).to_have_count(1)
+        expect(page.locator(".jp-toast-message", has_text="up to date")).to_have_count(0)
         press_continue(tab)
         expect(page.locator(".vsm-verdict", has_text="inputs.").first).to_contain_text("Right")
         page.evaluate(SAVES_THAT_OVERLAP)

@@ -8,13 +8,23 @@ async function prepare(asker) {
   return { asker, managed: Boolean(globalThis.vsmLessons) };
 }
 
+// The button rests until the kernel has replied, so that a second press does not ask again.
+function askOnPress(line, button, asker) {
+  button.onclick = async () => {
+    button.disabled = true;
+    const request = await prepare(asker).catch(() => void (button.disabled = false)); // the save was cancelled
+    if (request) line.send(request, {});
+  };
+  line.on("msg:custom", (reply) => reply.asker === asker && (button.disabled = false));
+}
+
 function offerDownload(line, button, asker) {
   button.textContent = "Download my work";
-  button.onclick = async () => line.send(await prepare(asker), {});
-  line.on("msg:custom", (reply, [content]) => {
-    if (reply.asker !== asker) return;
+  askOnPress(line, button, asker);
+  line.on("msg:custom", (reply, content) => {
+    if (reply.asker !== asker || !reply.name) return;
     const link = document.createElement("a");
-    link.href = URL.createObjectURL(new Blob([content], { type: "application/zip" }));
+    link.href = URL.createObjectURL(new Blob(content, { type: "application/zip" }));
     link.download = reply.name;
     link.click();
     setTimeout(() => URL.revokeObjectURL(link.href), 60_000);
@@ -40,7 +50,7 @@ function offerRestore(line, button, asker, maxBytes) {
 
 function offerUpdate(line, button, asker) {
   button.textContent = "Update my lessons";
-  button.onclick = async () => line.send(await prepare(asker), {});
+  askOnPress(line, button, asker);
 }
 
 async function render({ model, el }) {

@@ -56,6 +56,7 @@ class Transfer(widgets.VBox):
                 self._take_in(request, pieces[0] if pieces else b"")
         except (InputError, OSError) as error:  # ipywidgets would send it to a log
             self._say(f"That did not work. {error}")
+            self.line.send({"asker": request["asker"]})
 
     def _hand_over(self, request: dict[str, Any]) -> None:
         content, left_out = pack(self.folder)

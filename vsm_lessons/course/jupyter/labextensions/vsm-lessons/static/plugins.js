@@ -74,9 +74,12 @@ export default async function plugins(lab, load) {
           saveAll: () =>
             Promise.all(tracker.filter((p) => p.model?.dirty).map((panel) =>
               (open.get(panel.model)?.saver ?? panel.context).save())),
-          async reloadAll(message) {
-            if (!(await reloadAll()).includes(true)) return;
-            app.commands.execute("apputils:notify", { message, options: { autoClose: 15_000 } });
+          async reloadAll(outcome) {
+            await reloadAll(); // which may take away the button, and the outcome under it
+            // JupyterLab cuts a notice at 140 characters, and puts the newest on top.
+            for (const message of outcome.split(/(?<=\.)\s+/).reverse()) {
+              app.commands.execute("apputils:notify", { message, options: { autoClose: 15_000 } });
+            }
           },
         };
       },
