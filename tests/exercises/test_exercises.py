@@ -49,6 +49,12 @@ def test_each_known_mistake_gets_its_own_message(lesson, exercise):
     assert len(exercise.hints) >= 2
 
 
+@pytest.mark.parametrize("name", ["02-cosine", "10-overlap"])
+def test_a_constant_is_not_taken_for_a_mistake_that_often_gives_it(name):
+    verdict = EXERCISES[name][1].check(lambda *_: 0)
+    assert (verdict.status, verdict.mistake) == ("wrong", None)
+
+
 @each_exercise
 def test_nonsense_is_wrong_and_never_a_traceback(lesson, exercise):
     values = [None, 0, "", "text", [], {}, [[1, 2], [3]], np.nan, np.zeros((2, 2, 2)), object()]

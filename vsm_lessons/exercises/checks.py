@@ -120,10 +120,16 @@ class Exercise:
         return same(got, other, self.tolerance)
 
     def _recognise(self, results: list[Any], failed: int) -> str | None:
-        """The known mistake that fails in the same way, and agrees on most of the cases."""
+        """The known mistake that fails in the same way, and agrees on most of the cases.
+
+        An answer that gives one result for everything, as `return 0` does, has to agree on all.
+        """
         message, to_beat = None, len(self.cases) / 2
         for mistake in self.mistakes:
-            agreed = list(map(self._agree, results, self.results_of(mistake.example)))
+            theirs = self.results_of(mistake.example)
+            agreed = list(map(self._agree, results, theirs))
+            if not all(agreed) and all(self._agree(got, theirs[failed]) for got in results):
+                continue
             if agreed[failed] and sum(agreed) > to_beat:
                 message, to_beat = mistake.message, sum(agreed)
         return message
