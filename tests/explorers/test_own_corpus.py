@@ -188,6 +188,7 @@ def test_a_group_can_be_read_and_its_documents_are_named(desk):
         explorer.controls["read"].value = read
         names = re.findall(r"<i>(.*?):</i>", shown(explorer))
         assert groups[names].tolist() == [group] * 4
+    assert explorer.controls["read"].value == 2
 
 
 def test_a_categorys_answers_take_one_row_a_word_and_add_up_to_its_score(desk):
@@ -309,6 +310,9 @@ def test_saving_makes_a_new_folder_that_gensim_reads(desk, tmp_path):
     assert not any(tmp_path.iterdir())
     (tmp_path / "bookshop-1").write_bytes(b"mine")
     button.click()
+    button.click()  # with nothing new to save
+    assert len(list(tmp_path.iterdir())) == 2
+    own.analogies(desk, PAIRS)
     button.click()
     assert sorted(path.name for path in tmp_path.iterdir()) == [f"bookshop-{n}" for n in (1, 2, 3)]
     assert (tmp_path / "bookshop-1").read_bytes() == b"mine"

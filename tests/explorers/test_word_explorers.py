@@ -45,10 +45,13 @@ def test_the_game_hides_the_words_counts_one_guess_a_round_and_starts_again():
     assert "horse" in page(game)
     assert "0 out of 1" in page(game)
     game.buttons["Next pair"].click()
+    game.buttons["Next pair"].click()  # a double click
+    assert "Round 2 of" in page(game)
     game.buttons["Same meaning"].click()
     assert "1 out of 2" in page(game)
     assert "these wrong: horse and bring are unrelated." in page(game)
     for _ in fingerprints.ROUNDS[1:]:
+        game.buttons["Same meaning"].click()
         game.buttons["Next pair"].click()
     assert "Round 1 of" in page(game)
 

@@ -42,13 +42,15 @@ class _Game:
         self.marks.setdefault(self.turn, same == (ROUNDS[self.turn][2] == SAME))
 
     def move_on(self) -> None:
+        if self.turn not in self.marks:  # or a double click would skip a pair
+            return
         self.turn = (self.turn + 1) % len(ROUNDS)
         if self.turn == 0:
             self.marks.clear()
 
     def report(self) -> str:
         if self.turn not in self.marks:
-            return f"Round {self.turn + 1} of {len(ROUNDS)}. Do A and B mean the same?"
+            return f"Round {self.turn + 1} of {len(ROUNDS)}. Guess first: do A and B mean the same?"
         first, second, relation = ROUNDS[self.turn]
         verdict = "✓ Right" if self.marks[self.turn] else "✗ No"
         score = f"You have {sum(self.marks.values())} out of {len(self.marks)}."

@@ -86,7 +86,7 @@ def word_matches(engine: VectorSearch, query: str, place: int = 1) -> Explorer:
     return Explorer(
         "Which word matched which?",
         draw,
-        query=controls.text("Query", query, width="20em"),
+        query=controls.text("Query", query, width="26em"),
         place=controls.slider("Hit", place, 1, 10),
         show=controls.choice("Show", list(views)),
     )

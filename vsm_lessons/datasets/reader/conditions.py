@@ -65,7 +65,7 @@ def _compare(cells: pd.Series, sign: str, value: str) -> np.ndarray:
         return compare(same, True).to_numpy()[places]
     if numbers.notna().any():
         if pd.isna(number):
-            raise OptionError(f"{cells.name!r} holds numbers, and {value!r} is none.", "where")
+            raise OptionError(f"{cells.name!r} holds numbers, and {value!r} is not one.", "where")
         return compare(numbers, number).to_numpy()[places]
     if (
         texts.str.fullmatch(r"\d+([./,-])\d\d?(\1\d+.*)?").any()

@@ -98,8 +98,11 @@ def clusters(desk: Desk) -> Follower:
             columns = ["size", "terms that set it apart"]
             return pd.DataFrame(rows, pd.RangeIndex(1, len(rows) + 1), columns), members
 
+        reading = controls.slider("Read group", 1, 1, 1)
+
         def draw(k: int, seed: int, read: int) -> Panels:
             table, members = cluster(k, seed)
+            reading.max = len(members)
             left, read = len(study.documents) - sum(map(len, members)), min(read, len(members))
             nearest, *others = members[read - 1]
             drawn = [nearest, *np.random.default_rng(0).permutation(others)[:SAMPLES]]
@@ -116,7 +119,7 @@ def clusters(desk: Desk) -> Follower:
             draw,
             k=controls.slider("Groups", max(2, min(8, most // 3 * 2)), 2, most),
             seed=controls.slider("Seed", 0, 0, 9),
-            read=controls.slider("Read group", 1, 1, most),
+            read=reading,
         )
 
     return Follower(desk, "Clusters", "clusters", build)

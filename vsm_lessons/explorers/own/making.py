@@ -58,15 +58,20 @@ def save(desk: Desk, folder: str | Path = "my-vectors") -> Follower:
     def build() -> Explorer:
         ready = f"Ready to save {len(desk.study.train(desk.settings).vectors):,} words."
         saved: list[Path] = []
+        last_saved = ""
 
         def write() -> None:
+            nonlocal last_saved
             box.view.show(["Saving…"])
             vectors, losses = desk.study.train(desk.settings)
             about = desk.held.about() | {"settings": asdict(desk.settings), "losses": losses}
             questions = desk.asked(desk.questions)
             with suppress(InputError):  # questions with a slip in them are kept too
                 about["scores"] = scores_to_keep(desk, questions)
+            if last_saved == repr((about, questions)) and saved[-1].is_dir():
+                return  # a second press, with nothing new to save
             saved.append(keep_vectors(vectors, folder, desk.name, about, questions))
+            last_saved = repr((about, questions))
             if isinstance(desk.chooser, Chooser):
                 desk.chooser.list_earlier()
 
