@@ -13,6 +13,7 @@ from vsm_lessons.course.sources import sources
 from vsm_lessons.exercises import exercises_of, questions_of
 
 pytestmark = pytest.mark.slow
+WITH_MODELS = {"07", "08", "11", "12"}  # the lessons in which a restart has most to bring back
 
 
 @pytest.fixture(scope="module")
@@ -55,7 +56,26 @@ def test_a_learner_can_work_through(source, open_tab):
     assert tab.script_errors == []
     assert tab.hosts == {"127.0.0.1"}
     assert 1e6 < tab.websocket_bytes < 7e6
+    if source.number in WITH_MODELS:
+        restart_and_continue(tab)
     tab.close()
+
+
+def restart_and_continue(tab):
+    """Impatiently, and while any training is under way."""
+    page = tab.page
+    shown = page.locator(".vsm-title, .vsm-question, .vsm-verdict")
+    before = shown.count()
+    for name in ["Start again", "Train"]:
+        for button in page.get_by_role("button", name=name, exact=True).all():
+            button.dblclick()
+    page.evaluate("jupyterapp.shell.currentWidget.sessionContext.restartKernel()")
+    page.get_by_role("button", name="Continue where I stopped").dblclick()
+    expect(page.locator(".vsm-continue")).to_be_hidden(timeout=harness.PATIENCE_MS)
+    expect(shown).to_have_count(before)
+    expect(page.locator(".vsm-right")).to_have_count(1)
+    assert tab.move_everything(tab.explorers()[0])
+    assert tab.errors() == []
 
 
 def test_the_course_opens_at_lesson_00_where_hints_unfold_and_keys_work(open_tab):
