@@ -482,7 +482,7 @@ r"""
 
 So far, each document is a row of counts. Now we turn the counts into weights.
 
-After a break, click here and choose **Run → Run All Above Selected Cell**.
+After a break, press **Continue where I stopped** at the top of the lesson.
 """
 
 # %% [markdown]

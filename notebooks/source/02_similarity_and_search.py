@@ -459,7 +459,7 @@ r"""
 So far: the cosine compares the directions of two vectors, and for unit vectors it is the dot product.
 Now we use it to search.
 
-After a break, click here and choose **Run → Run All Above Selected Cell**.
+After a break, press **Continue where I stopped** at the top of the lesson.
 """
 
 # %% [markdown]

@@ -499,7 +499,7 @@ r"""
 
 So far: a word's vector is its row of $X$, and we compare rows by the cosine. Common columns such as *and* spoil the result.
 
-After a break, click here and choose **Run → Run All Above Selected Cell**.
+After a break, press **Continue where I stopped** at the top of the lesson.
 """
 
 # %% [markdown] tags=["slide"]

@@ -400,7 +400,7 @@ r"""
 
 So far: neighbours can expand a query, and a sum of vectors keeps something of each word in it.
 
-After a break, click here and choose **Run → Run All Above Selected Cell**.
+After a break, press **Continue where I stopped** at the top of the lesson.
 """
 
 # %% [markdown] tags=["slide"]

@@ -687,7 +687,7 @@ r"""
 So far: the SVD writes a matrix as a sum of layers, the strongest first. LSA keeps $k$ of them, and folds in a text as
 $\mathbf{q}\,W_k$. Now we try it on larger collections.
 
-After a break, click here and choose **Run → Run All Above Selected Cell**.
+After a break, press **Continue where I stopped** at the top of the lesson.
 """
 
 # %% [markdown]

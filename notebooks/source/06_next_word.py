@@ -399,7 +399,7 @@ r"""
 So far: counting gives an n-gram model, and perplexity on held-out text says how good it is. But every new phrase gets
 probability 0, which makes the perplexity infinite.
 
-After a break, click here and choose **Run → Run All Above Selected Cell**.
+After a break, press **Continue where I stopped** at the top of the lesson.
 """
 
 # %% [markdown] tags=["slide"]

@@ -556,7 +556,7 @@ r"""
 So far: the forward pass turns a context into probabilities, and the loss is their cross-entropy. The backward pass gives the
 gradient, and each parameter steps against it. Now we repeat this on real text.
 
-After a break, click here and choose **Run → Run All Above Selected Cell**.
+After a break, press **Continue where I stopped** at the top of the lesson.
 """
 
 # %% [markdown] tags=["slide"]

@@ -651,7 +651,7 @@ r"""
 
 So far: GloVe counts once, and then fits dot products to the logarithms of the counts. Next comes a model that never counts.
 
-After a break, click here and choose **Run → Run All Above Selected Cell**.
+After a break, press **Continue where I stopped** at the top of the lesson.
 """
 
 # %% [markdown] tags=["slide"]

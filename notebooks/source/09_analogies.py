@@ -588,7 +588,7 @@ r"""
 So far: the offset method answers an analogy with the nearest word to $\mathbf{a}^* - \mathbf{a} + \mathbf{b}$. Its accuracy needs a coverage and a baseline
 beside it.
 
-After a break, click here and choose **Run → Run All Above Selected Cell**.
+After a break, press **Continue where I stopped** at the top of the lesson.
 """
 
 # %% [markdown]

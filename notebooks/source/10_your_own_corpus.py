@@ -444,7 +444,7 @@ r"""
 You have read, searched and clustered your corpus, and seen that a method can find structure in nonsense.
 Now you will train word vectors, and test each result against chance.
 
-After a break, click here and choose **Run → Run All Above Selected Cell**.
+After a break, press **Continue where I stopped** at the top of the lesson.
 """
 
 # %% [markdown] tags=["slide"]

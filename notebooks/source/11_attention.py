@@ -528,7 +528,7 @@ r"""
 So far: each token's query meets every key, softmax turns the scores into weights, and the weights mix the values. Position embeddings supply the order.
 Now we add a few small parts, and you have the whole transformer.
 
-After a break, click here and choose **Run → Run All Above Selected Cell**.
+After a break, press **Continue where I stopped** at the top of the lesson.
 """
 
 # %% [markdown] tags=["slide"]

@@ -534,7 +534,7 @@ r"""
 ## Second sitting
 
 So far: an encoder finds meaning, BM25 finds exact strings, and hybrid search uses both.
-Now we add the other parts of a real system. After a break, click here and choose **Run → Run All Above Selected Cell**.
+Now we add the other parts of a real system. After a break, press **Continue where I stopped** at the top of the lesson.
 """
 
 # %% [markdown] tags=["slide"]
