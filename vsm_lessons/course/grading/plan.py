@@ -183,7 +183,7 @@ def _steps(node: ast.stmt) -> Iterator[Step]:
         step = Step("code", code, frozenset(binds), frozenset(reads))
         if isinstance(node, ast.Import | ast.ImportFrom):
             step = replace(step, kind="import")
-        elif isinstance(node, ast.Expr) and _SHOWS.match(code):
+        elif isinstance(node, ast.Assert) or (isinstance(node, ast.Expr) and _SHOWS.match(code)):
             step = replace(step, kind="show")
         yield step
 
