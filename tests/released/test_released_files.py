@@ -4,14 +4,17 @@ import csv
 import json
 import shlex
 import shutil
+from itertools import permutations
 from pathlib import Path
 
+import nbformat
 import pytest
 
 from tests import doc_examples
 from vsm_lessons.cli import main
 from vsm_lessons.course.packing import restore
 from vsm_lessons.course.progress import Progress
+from vsm_lessons.course.site.running import execute
 from vsm_lessons.datasets.pretrained import load_vectors
 
 HERE = Path(__file__).parent
@@ -45,6 +48,7 @@ def test_the_work_zip_is_restored_whole(release):
     assert contents(release / "course").items() <= contents("course").items()
 
 
+@pytest.mark.slow
 def test_the_work_zip_gets_the_marks_that_it_got(release, expected):
     Path("class").mkdir()
     shutil.copy(release / "vsm-work.zip", "class/Ann.zip")
@@ -75,8 +79,33 @@ def test_a_sweep_is_resumed_and_keeps_its_files(release, expected, capsys):
     assert len(list(Path("sweep").glob("*.bin"))) == len(expected["sweep"]["scores"])
 
 
+@pytest.mark.parametrize("folder", sorted(HERE.glob("*/assignment")), ids=lambda f: f.parent.name)
+@pytest.mark.slow
+def test_an_assignment_is_checked_and_graded_as_it_was(folder, tmp_path, monkeypatch, capsys):
+    then = json.loads((folder.parent / "expected.json").read_bytes())["assignment"]
+    shutil.copytree(folder, tmp_path, dirs_exist_ok=True)
+    monkeypatch.chdir(tmp_path)
+    execute(nbformat.read("student/hw1.ipynb", 4), tmp_path / "student")
+    assert Progress(Path("student")).items("hw1", "solved") >= {"hapaxes", "idf"}
+    Path("class").mkdir()
+    shutil.copy("student/hw1.ipynb", "class/Ann.ipynb")
+    for holds_the_mark, other in permutations(["grades.csv", "grades-marks.json"]):
+        shutil.copy(folder / holds_the_mark, tmp_path)
+        Path(other).unlink()
+        assert main(["grade", "class", "--assignment", "hw1.py", "-o", "grades.csv", "--json"]) == 0
+        assert json.loads(capsys.readouterr().out) == then
+
+
+def has_changed(page):
+    """Examples that are still in today's page are run by the tests of today's docs."""
+    today = HERE.parents[1] / "docs" / page.name
+    return not today.is_file() or doc_examples.blocks(today) != doc_examples.blocks(page)
+
+
 @pytest.mark.parametrize(
-    "page", sorted(HERE.glob("*/docs/*.md")), ids=lambda page: f"{page.parts[-3]}-{page.stem}"
+    "page",
+    list(filter(has_changed, sorted(HERE.glob("*/docs/*.md")))),
+    ids=lambda page: f"{page.parts[-3]}-{page.stem}",
 )
 @pytest.mark.slow
 def test_the_examples_of_the_docs_run(page, tmp_path, monkeypatch):

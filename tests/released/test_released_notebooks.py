@@ -4,6 +4,7 @@ import ast
 import inspect
 import json
 import shutil
+from doctest import script_from_examples
 from pathlib import Path
 
 import nbformat
@@ -12,13 +13,13 @@ import pytest
 from tests.doc_examples import blocks
 from vsm_lessons.course.progress import Progress
 from vsm_lessons.course.site.running import execute
+from vsm_lessons.course.updating import outdated
 from vsm_lessons.exercises import exercises_of, questions_of
 
 HERE = Path(__file__).parent
 NOTEBOOKS = sorted(HERE.glob("*/course/*.ipynb"))
-each_notebook = pytest.mark.parametrize(
-    "path", NOTEBOOKS, ids=lambda path: f"{path.parts[-3]}-{path.name[:2]}"
-)
+# One that is still today's edition is run by the tests of today's lessons.
+CHANGED_SINCE = [path for folder in sorted(HERE.glob("*/course")) for path in outdated(folder)]
 
 NO_EXPLORER_SHOWS_AN_ERROR = f"""
 import sys
@@ -27,6 +28,12 @@ import benchmarks.moves
 errors = benchmarks.moves.errors_shown()
 assert not errors, errors
 """
+
+
+def each(notebooks):
+    return pytest.mark.parametrize(
+        "path", notebooks, ids=lambda path: f"{path.parts[-3]}-{path.name[:2]}"
+    )
 
 
 def look_up(node, known):
@@ -75,7 +82,7 @@ def test_the_check_of_names_can_fail(code, error):
         check_names([code])
 
 
-@each_notebook
+@each(NOTEBOOKS)
 def test_the_names_in_a_notebook_exist(path):
     cells = [cell.source for cell in nbformat.read(path, 4).cells if cell.cell_type == "code"]
     assert check_names(cells) >= 3
@@ -88,11 +95,16 @@ def test_the_names_in_a_notebook_exist(path):
 
 @pytest.mark.parametrize("docs", sorted(HERE.glob("*/docs")), ids=lambda docs: docs.parent.name)
 def test_the_names_in_the_docs_exist(docs):
-    code = [text for page in docs.iterdir() for kind, text in blocks(page) if kind == "python"]
+    code = [
+        script_from_examples(text) if kind == "pycon" else text
+        for page in sorted(docs.iterdir())
+        for kind, text in blocks(page)
+        if kind in ("python", "pycon")
+    ]
     assert check_names(code) > 20
 
 
-@each_notebook
+@each(CHANGED_SINCE)
 @pytest.mark.slow
 def test_a_worked_notebook_runs_and_its_answers_stand(path, tmp_path, monkeypatch):
     book, number = nbformat.read(path, 4), path.name[:2]
