@@ -152,6 +152,7 @@ def test_on_a_phone_a_formula_wraps_and_what_must_scroll_says_so(tmp_path, monke
         hidden, formulas = [], 0
         for source in sources():
             page.goto((tmp_path / pages.name(source)).as_uri())
+            page.locator("details").evaluate_all("all => all.forEach(node => node.open = true)")
             page.wait_for_function("""() => [...document.querySelectorAll("main *")].every(node =>
                 getComputedStyle(node).overflowX != "auto" || node.matches(".vsm-wide")
                 || node.scrollWidth <= node.clientWidth + 1)""")

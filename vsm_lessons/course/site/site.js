@@ -70,14 +70,11 @@ for (const math of document.querySelectorAll("math[display=block]")) {
 }
 
 // What is still too wide says so, since a phone shows no scroll bar.
-const widths = new ResizeObserver((changes) => {
-  for (const { target } of changes) {
-    const isWide = target.scrollWidth > target.clientWidth + 1;
-    requestAnimationFrame(() => target.classList.toggle("vsm-wide", isWide));
-  }
-});
-addEventListener("load", () => {
-  for (const node of document.querySelectorAll("main *")) {
-    if (getComputedStyle(node).overflowX === "auto") widths.observe(node);
-  }
-});
+// All are measured again when the page changes its size, as it does when a hint unfolds.
+function markWide() {
+  const scrollers = [...document.querySelectorAll("main *")].filter((node) => getComputedStyle(node).overflowX === "auto");
+  const areWide = scrollers.map((node) => node.scrollWidth > node.clientWidth + 1);
+  scrollers.forEach((node, place) => node.classList.toggle("vsm-wide", areWide[place]));
+}
+
+addEventListener("load", () => new ResizeObserver(() => requestAnimationFrame(markWide)).observe(document.body));
