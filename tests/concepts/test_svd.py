@@ -110,7 +110,7 @@ def test_bands_of_rows_give_the_same_bits_on_any_number_of_cores(shape, monkeypa
     monkeypatch.setattr("vsm_lessons.svd.products._PER_COLUMN", 1)
     results = []
     for cores in (1, 3):
-        monkeypatch.setattr("vsm_lessons.support.sharing.cores", lambda cores=cores: cores)
+        monkeypatch.setattr("vsm_lessons.support.work.cores", lambda _=None, cores=cores: cores)
         results.append(truncated_svd(sparse.csr_array(matrix), 8))
     assert all(map(np.array_equal, *results))
     assert_allclose(results[0].s, np.linalg.svdvals(matrix)[:8], rtol=1e-3)

@@ -4,14 +4,13 @@ How the rows are cut depends on the table alone. So the results are the same on 
 """
 
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from itertools import pairwise
 from typing import Any, TypeAlias
 
 import numpy as np
 
-from vsm_lessons.support.work import cores
+from vsm_lessons.support.work import thread_pool
 
 Map: TypeAlias = Callable[..., Iterable[Any]]
 
@@ -27,11 +26,8 @@ def map_on_cores(worth_it: bool) -> Iterator[Map]:
     if not worth_it:
         yield map
         return
-    pool = ThreadPoolExecutor(cores())
-    try:
+    with thread_pool() as pool:
         yield pool.map
-    finally:
-        pool.shutdown(cancel_futures=True)
 
 
 def bands(starts: np.ndarray, size: int) -> list[slice]:

@@ -45,12 +45,19 @@ def without_bars() -> Iterator[None]:
         _hidden.reset(before)
 
 
+@contextmanager
+def thread_pool(threads: int | None = None) -> Iterator[ThreadPoolExecutor]:
+    """One that an interrupt can leave without waiting for the jobs to come."""
+    pool = ThreadPoolExecutor(cores(threads))
+    try:
+        yield pool
+    finally:
+        pool.shutdown(cancel_futures=True)
+
+
 def in_threads(
     work: Callable[[Job], Result], jobs: Sequence[Job], title: str, threads: int | None = None
 ) -> list[Result]:
     """`work` on every job, in order. It gains only where `work` is compiled with `nogil`."""
-    pool = ThreadPoolExecutor(cores(threads))
-    try:
+    with thread_pool(threads) as pool:
         return list(progress(pool.map(work, jobs), title, total=len(jobs)))
-    finally:
-        pool.shutdown(cancel_futures=True)  # an interrupt does not wait for the jobs to come
