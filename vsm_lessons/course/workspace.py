@@ -70,7 +70,7 @@ def copy_diagrams(folder: Path) -> None:
 
 def copy_lessons(folder: Path) -> Written:
     """Add the lessons that are missing, and bring those that were never edited up to date."""
-    written = _complete(folder)
+    written = _complete(folder, _editions(folder))
     for path, worked in updating.outdated(folder).items():
         if worked.is_edited or path.name not in written.kept:
             written.outdated.append(path.name)
@@ -85,16 +85,16 @@ def update_lessons(folder: Path) -> updating.Updated:
     """Bring every lesson in a folder up to date, with the learner's work in it."""
     if not (editions := _editions(folder)):
         raise InputError(f"There are no lessons in {folder}. Name the folder that holds yours.")
-    updated = updating.Updated(added=_complete(folder).added, has_decks="slides" in editions)
+    added = _complete(folder, editions).added
+    updated = updating.Updated(added=added, has_decks="slides" in editions)
     for path, worked in updating.outdated(folder).items():
         updating.update(path, worked)
         updated.names.append(path.name)
     return updated
 
 
-def _complete(folder: Path) -> Written:
+def _complete(folder: Path, editions: set[str]) -> Written:
     """A folder of slides or handouts gets no more lessons: their hints would show the solutions."""
-    editions = _editions(folder)
     is_learners = "learner" in editions or not editions
     wanted = [path for path in lessons() if is_learners or (folder / path.name).exists()]
     written = write_missing(((path.name, path.read_bytes()) for path in wanted), folder)
