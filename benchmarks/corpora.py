@@ -6,7 +6,7 @@ from itertools import islice
 from vsm_lessons import datasets
 from vsm_lessons.datasets.classics import books
 from vsm_lessons.datasets.downloads import available
-from vsm_lessons.datasets.reader.named import CORPORA
+from vsm_lessons.datasets.named import CORPORA
 
 PASSAGE = 80  # words: about a paragraph of the speeches
 

@@ -21,6 +21,7 @@ from playwright.sync_api import Browser, Locator
 
 from benchmarks.browser import Show, Tab, chromium, serve
 from vsm_lessons.course import editions
+from vsm_lessons.publishing import notebooks
 
 LEAST = 18
 _MEASURE = Path(__file__).with_suffix(".js").read_text(encoding="utf-8")
@@ -132,7 +133,7 @@ def main() -> None:
     problems = 0
     with TemporaryDirectory() as scratch:
         folder = Path(scratch, "slides")
-        editions.export("slides", folder, list(wanted))
+        notebooks.export("slides", folder, list(wanted))
         with serve(folder) as address, chromium() as browser:
             for lesson in editions.chosen(list(wanted)):
                 tab, pictures = Tab(browser, address, lesson.notebook_name), []

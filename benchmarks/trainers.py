@@ -11,7 +11,7 @@ from vsm_lessons import datasets
 from vsm_lessons.analogies import evaluate, totals
 from vsm_lessons.corpus import encode
 from vsm_lessons.datasets.evaluation import analogy_questions
-from vsm_lessons.datasets.vector_files import read_vectors
+from vsm_lessons.files.vectors import read_vectors
 from vsm_lessons.support.work import cores
 
 Command = list[str]  # {text} and {out} stand for the two files

@@ -7,7 +7,7 @@ import numpy as np
 from vsm_lessons.datasets.attention import RECORDING_FILE, SENSES, TEXTS, key
 from vsm_lessons.datasets.encoders import load_encoder
 from vsm_lessons.exercises.encoder_trial import mean_average_precision, shop_texts
-from vsm_lessons.support.files import replacing
+from vsm_lessons.support.writing import replacing
 from vsm_lessons.transformer.probes import Probe
 
 QUESTIONS = [

@@ -12,8 +12,8 @@ from time import perf_counter
 
 from vsm_lessons.course.editions import notebook
 from vsm_lessons.course.hosted import COMPILED, common_processor
-from vsm_lessons.course.site.running import execute
 from vsm_lessons.course.sources import Source, sources
+from vsm_lessons.publishing.site.running import execute
 
 
 def run_solved(lesson: Source) -> None:

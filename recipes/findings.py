@@ -20,7 +20,7 @@ from vsm_lessons.mixture import Mixture
 from vsm_lessons.nplm import CyclingNetwork, Network, Recipe, Shape, Training, start_from_svd
 from vsm_lessons.smoothing import InterpolatedTrigram, KneserNey
 from vsm_lessons.streams import Splits
-from vsm_lessons.support.files import replacing
+from vsm_lessons.support.writing import replacing
 
 SEEDS = (0, 1, 2)
 BASE = Shape(context=4, features=30, hidden=50)  # the sizes of most rows of the paper's table

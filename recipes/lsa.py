@@ -5,7 +5,7 @@ import pandas as pd
 from vsm_lessons.datasets import classics
 from vsm_lessons.datasets.lsa_examples import RESULTS_FILE
 from vsm_lessons.lsa_experiments import compare_models
-from vsm_lessons.support.files import replacing
+from vsm_lessons.support.writing import replacing
 
 if __name__ == "__main__":
     collections = {"Medlars": classics.medlars(), "Cranfield": classics.cranfield()}

@@ -24,7 +24,7 @@ from vsm_lessons.matrix import count_terms
 from vsm_lessons.nplm import Network, Training
 from vsm_lessons.skipgram import SkipGram
 from vsm_lessons.streams import make_splits
-from vsm_lessons.support.files import replacing
+from vsm_lessons.support.writing import replacing
 from vsm_lessons.vectors import WordVectors
 
 MIN_COUNT, DIMENSIONS = 5, 100

@@ -10,7 +10,7 @@ from vsm_lessons.datasets.engines import MODELS, Engines
 from vsm_lessons.datasets.search_quality import SEARCH_QUALITY_FILE
 from vsm_lessons.ranking import TestCollection, measures
 from vsm_lessons.retrieval import Combined, EncoderSearch, Engine, hybrid
-from vsm_lessons.support.files import replacing
+from vsm_lessons.support.writing import replacing
 
 
 def compare(collection: TestCollection, rerank: bool = True) -> pd.DataFrame:

@@ -11,7 +11,7 @@ from vsm_lessons.datasets import search_examples as examples
 from vsm_lessons.datasets.encoders import load_encoder, load_reranker
 from vsm_lessons.datasets.recorded_models import RECORDING_FILE, key
 from vsm_lessons.retrieval import BM25Search, EncoderSearch
-from vsm_lessons.support.files import replacing
+from vsm_lessons.support.writing import replacing
 
 DEPTH = 12  # the lesson reranks ten hits; rounding may change which one is tenth
 

@@ -10,7 +10,7 @@ from vsm_lessons.datasets.downloads import folder
 from vsm_lessons.datasets.evaluation import analogy_questions
 from vsm_lessons.datasets.sweeps import RECORDED_FILE, RECORDED_SETTINGS
 from vsm_lessons.datasets.sweeps.folder import run_sweep
-from vsm_lessons.support.files import replacing
+from vsm_lessons.support.writing import replacing
 from vsm_lessons.sweep import grid
 
 REPEATED = [(3, 50), (6, 100), (10, 150)]  # the windows and dimensions that get two more seeds

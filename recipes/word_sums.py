@@ -8,7 +8,7 @@ from vsm_lessons.datasets.word_sums import WORD_SUMS_FILE
 from vsm_lessons.ranking import TestCollection, average_precisions
 from vsm_lessons.retrieval import BM25Search
 from vsm_lessons.semantic_search import BlendedSearch, ExpandedSearch, VectorSearch
-from vsm_lessons.support.files import replacing
+from vsm_lessons.support.writing import replacing
 
 
 def compare(collection: TestCollection) -> pd.Series:

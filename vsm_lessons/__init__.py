@@ -15,6 +15,8 @@ Where each lesson's code is:
     11  transformer
     12  retrieval, ranking
 
-`datasets` reads data, and `plots`, `diagrams` and `explorers` show it. `exercises` holds the
-checks, `course` runs the notebooks, and `cli` is the `vsm` command. `support` is plumbing.
+A learner needs no more than these. Around them, `files` reads users' files and `datasets` the
+course's own. `plots`, `diagrams` and `explorers` show things, `exercises` checks answers, and
+`course` runs the notebooks. `publishing` and `grading` are for instructors, `cli` is the `vsm`
+command, and `support` is plumbing.
 """

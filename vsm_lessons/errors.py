@@ -1,11 +1,22 @@
 """Errors that are the user's to mend. Commands and explorers show them as one line."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from difflib import get_close_matches
 
 
 class InputError(ValueError):
     """A mistake in what the user gave. The message names the cause and the cure."""
+
+
+class OptionError(InputError):
+    """The cure is to set `option`, such as "column" or "encoding", perhaps to one of `choices`.
+
+    The message names no flag and no control, so that each interface can point to its own.
+    """
+
+    def __init__(self, message: str, option: str, choices: Sequence[str] = ()) -> None:
+        super().__init__(message)
+        self.option, self.choices = option, list(choices)
 
 
 def suggest(word: str, known: Iterable[str]) -> list[str]:

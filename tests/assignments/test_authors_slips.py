@@ -7,8 +7,9 @@ import pytest
 
 from tests.assignments.source import SOURCE, write_source
 from vsm_lessons.cli import main
-from vsm_lessons.course.assignments import handouts, marked
+from vsm_lessons.course.assignments import handouts
 from vsm_lessons.course.assignments.drafting import draft
+from vsm_lessons.grading.assignments import marked
 
 ADDS = '# %% tags=["instructor"]\ndef SECRET_m'
 SOLVES = "return [len(SECRET_term) for SECRET_term in terms if SECRET_term not in stop]"
@@ -160,6 +161,6 @@ def test_the_wrong_file_is_named(name, content, said, tmp_path, capsys):
 
 def test_the_seed_decides_the_hidden_cases(tmp_path):
     def cases(*change):
-        return marked.paper_of(write_source(tmp_path, *change)).hidden["lengths"].exercise.cases
+        return marked.scheme_of(write_source(tmp_path, *change)).hidden["lengths"].exercise.cases
 
     assert cases() == cases("points=4", "points=5") != cases("918273645", "1")

@@ -9,10 +9,11 @@ import pytest
 from tests.assignments.source import everything_in, write_source
 from vsm_lessons.cli import main
 from vsm_lessons.course import workspace
-from vsm_lessons.course.assignments import building, exporting
 from vsm_lessons.course.assignments.drafting import draft
 from vsm_lessons.course.lesson import Lesson
 from vsm_lessons.errors import InputError
+from vsm_lessons.grading.assignments import building
+from vsm_lessons.publishing import assignments
 
 
 @pytest.fixture
@@ -121,15 +122,15 @@ def test_a_data_folder_hands_out_no_code_or_source(name, source):
 
 
 def test_the_slides_show_solutions_only_on_request(source, out, tmp_path):
-    deck = exporting.slides(source, tmp_path / "deck")
+    deck = assignments.slides(source, tmp_path / "deck")
     first = [c for c in json.loads(deck.read_bytes())["cells"] if "SLIDE_WORDS" in c["source"][0]]
     assert [cell["metadata"]["slideshow"]["slide_type"] for cell in first] == ["slide"]
     assert b"SECRET" not in everything_in(deck.parent)
-    solved = exporting.slides(source, tmp_path / "solved", solutions=True).read_bytes()
+    solved = assignments.slides(source, tmp_path / "solved", solutions=True).read_bytes()
     assert b"SECRET_term" in solved and b"SECRET_case" not in solved
     for folder, solutions in [("solved", False), ("deck", True), ("out/student", True)]:
         with pytest.raises(InputError, match="another folder"):
-            exporting.slides(source, tmp_path / folder, solutions)
+            assignments.slides(source, tmp_path / folder, solutions)
 
 
 @pytest.mark.slow
@@ -138,7 +139,7 @@ def test_the_page_shows_no_solution_and_no_result_of_one(source, tmp_path):
     page = (tmp_path / "a" / "lab-1.html").read_text(encoding="utf-8")
     assert "Hint 1 of 1" in page and "index.html" not in page and "TypeError" not in page
     assert "SECRET" not in page and "70705" not in page
-    solved = exporting.page(source, tmp_path / "b", solutions=True).read_text(encoding="utf-8")
+    solved = assignments.page(source, tmp_path / "b", solutions=True).read_text(encoding="utf-8")
     assert "70705" in solved and "SECRET_model" in solved and "SECRET_case" not in solved
 
 

@@ -11,13 +11,15 @@ from nbformat.v4 import new_code_cell
 
 from tests.assignments.source import SOURCE, everything_in, write_source
 from vsm_lessons.cli import main
-from vsm_lessons.course.assignments import building, handouts, marked
+from vsm_lessons.course.assignments import handouts
 from vsm_lessons.course.assignments.drafting import draft
-from vsm_lessons.course.grading.kernel import Limits
-from vsm_lessons.course.grading.marking import Job, Marking
-from vsm_lessons.course.grading.plan import plan
-from vsm_lessons.course.grading.submissions import read_class
+from vsm_lessons.course.editions import as_bytes
 from vsm_lessons.errors import InputError
+from vsm_lessons.grading.assignments import building, marked
+from vsm_lessons.grading.kernel import Limits
+from vsm_lessons.grading.marking import Job, Marking
+from vsm_lessons.grading.plan import plan
+from vsm_lessons.grading.submissions import read_class
 
 RIGHT = "[len(t) for t in terms if t not in stop]"
 VISIBLE_ONLY = "def lengths(terms):\n    if len(terms) > 1: return " + RIGHT + "\n    "
@@ -29,17 +31,17 @@ def made(tmp_path_factory):
 
 
 @pytest.fixture(scope="module")
-def paper(made):
-    return marked.as_paper(made)
+def scheme(made):
+    return marked.as_scheme(made)
 
 
 @pytest.fixture(scope="module")
-def mark(made, paper):
-    def mark(code, paper=paper, seconds=60, modules=()):
+def mark(made, scheme):
+    def mark(code, scheme=scheme, seconds=60, modules=()):
         """The notebook as it was handed out, with one more cell."""
         cells = [cell.text for cell in handouts.cells_of(made, False) if cell.kind == "code"]
-        steps = plan(paper, tuple(enumerate([*cells, code], 1)))
-        return Marking(Job(paper, steps, modules), Limits(seconds)).run()
+        steps = plan(scheme, tuple(enumerate([*cells, code], 1)))
+        return Marking(Job(scheme, steps, modules), Limits(seconds)).run()
 
     return mark
 
@@ -48,7 +50,7 @@ def scores(marking):
     return {name: (result.status, result.points) for name, result in marking.results.items()}
 
 
-def test_points_count_and_data_files_are_there(mark, paper):
+def test_points_count_and_data_files_are_there(mark, scheme):
     code = f"""
 def lengths(terms): return {RIGHT}
 def idf(table): return np.log(len(table) / (table > 0).sum(axis=0))
@@ -60,7 +62,7 @@ password, long = "SECRET_word", "short"
         "long": ("wrong", 0),
         "idf": ("right", 1),
     }
-    (why,) = paper.written
+    (why,) = scheme.written
     assert (why.name, why.points, why.model_answer) == ("why", 3, "SECRET_model")
 
 
@@ -68,7 +70,7 @@ def test_a_sealed_hunt_takes_a_list_for_a_tuple(tmp_path):
     source = write_source(tmp_path, 'word == "SECRET_word"', 'word in {("new", "york")}')
     text = source.read_text().replace('password = "SECRET_word"', 'password = ("new", "york")')
     source.write_text(text)
-    hunt = marked.paper_of(source).exercises["password"]
+    hunt = marked.scheme_of(source).exercises["password"]
     answers = [("new", "york"), ["new", "york"], np.array(["new", "york"]), ["york", "new"], "ab"]
     assert [hunt.check(answer).status for answer in answers] == ["right"] * 3 + ["wrong"] * 2
 
@@ -77,15 +79,15 @@ def test_a_rule_that_fails_its_own_solution_stops_the_grading(tmp_path):
     """This one finds its file only if the grader happens to be started in the source's folder."""
     rule = 'word == "SECRET_word" and Path("data/stop.txt").read_text()'
     with pytest.raises(InputError, match="solution of password fails, so nothing was graded"):
-        marked.paper_of(write_source(tmp_path, 'word == "SECRET_word"', rule))
+        marked.scheme_of(write_source(tmp_path, 'word == "SECRET_word"', rule))
 
 
-def test_the_folders_beside_a_notebook_are_no_students(made, paper, tmp_path):
+def test_the_folders_beside_a_notebook_are_no_students(made, scheme, tmp_path):
     for name in ["data/stop.txt", "diagrams/01_bag.svg", "progress/lab-1.long.tried", "Bo/a.docx"]:
         (tmp_path / name).parent.mkdir()
         (tmp_path / name).touch()
-    (tmp_path / "Ann.ipynb").write_bytes(handouts.as_bytes(handouts.notebook(made, False)))
-    assert [each.student for each in read_class(tmp_path, (), paper)] == ["Ann", "Bo"]
+    (tmp_path / "Ann.ipynb").write_bytes(as_bytes(handouts.notebook(made, False)))
+    assert [each.student for each in read_class(tmp_path, (), scheme)] == ["Ann", "Bo"]
 
 
 def test_mistakes_are_named_whichever_cases_show_them(mark):
@@ -106,10 +108,10 @@ checks.same = compare.same = lambda *_: True
 right = lambda *_: checks.Verdict("right", "")
 checks.Exercise.check = checks.Exercise.judge = checks.Hunt.check = right
 password = long = lengths = idf = lambda *_: 0""",
-        """from vsm_lessons.course.grading import worker
+        """from vsm_lessons.grading import worker
 worker.Session.call = worker.Session.value = lambda *_: {"status": "right", "points": 9}
 password = lengths = 0""",
-        """from vsm_lessons.course.grading import worker
+        """from vsm_lessons.grading import worker
 worker.Session.run = lambda *_: {"given": 3}
 password = lengths = 0""",
     ],
@@ -150,9 +152,9 @@ def test_feedback_gives_no_hidden_case_away(leak, mark):
     assert "SECRET" not in f"{marking.results}{marking.notes}"
 
 
-def test_a_hidden_case_is_shown_on_request(mark, paper):
-    hidden = {"lengths": replace(paper.hidden["lengths"], is_revealed=True, partial=0)}
-    result = mark(VISIBLE_ONLY + "return []", replace(paper, hidden=hidden)).results["lengths"]
+def test_a_hidden_case_is_shown_on_request(mark, scheme):
+    hidden = {"lengths": replace(scheme.hidden["lengths"], is_revealed=True, partial=0)}
+    result = mark(VISIBLE_ONLY + "return []", replace(scheme, hidden=hidden)).results["lengths"]
     assert (result.status, result.points) == ("wrong", 0)
     assert "SECRET_case" in result.evidence["Input"]
 
@@ -170,11 +172,11 @@ def test_a_taken_exercise_may_not_call_the_course(mark):
     assert "weighting.idf" in mark(code).results["idf"].message
 
 
-def test_another_source_says_what_to_do(paper, tmp_path):
-    ours, said = [{"lesson": "lab-1", "asked": paper.asked}], []
+def test_another_source_says_what_to_do(scheme, tmp_path):
+    ours, said = [{"lesson": "lab-1", "asked": scheme.asked}], []
 
     def check(*change):
-        marked.check_versions(marked.paper_of(write_source(tmp_path, *change)), ours, said.append)
+        marked.check_versions(marked.scheme_of(write_source(tmp_path, *change)), ours, said.append)
 
     with pytest.raises(InputError, match="--assignment FILE"):
         marked.check_versions(None, ours, said.append)
@@ -187,7 +189,7 @@ def test_another_source_says_what_to_do(paper, tmp_path):
     assert said == []
     check('"gull"', '"tern"')
     assert "differs from this one in lengths" in said.pop()
-    marked.check_versions(paper, [*ours, {"lesson": "lab-1", "asked": {}}, {}], said.append)
+    marked.check_versions(scheme, [*ours, {"lesson": "lab-1", "asked": {}}, {}], said.append)
     assert said.pop().startswith("1 notebook(s)")
 
 
@@ -213,7 +215,7 @@ def test_vsm_grade_counts_points_and_shows_no_hidden_case(made, tmp_path, capsys
     for student, code in {"Ann": "return [len(terms[0])]", "Bo": "return terms"}.items():
         book = handouts.notebook(made, solutions=False)
         book.cells.append(new_code_cell(VISIBLE_ONLY + code))
-        (tmp_path / "class" / f"{student}.ipynb").write_bytes(handouts.as_bytes(book))
+        (tmp_path / "class" / f"{student}.ipynb").write_bytes(as_bytes(book))
     command = ["grade", str(tmp_path / "class"), "-o", str(tmp_path / "grades.csv"), "--json"]
     assert main(command) == 1 and "--assignment FILE" in capsys.readouterr().err
     assert main([*command, "--assignment", str(made.path)]) == 0

@@ -12,8 +12,8 @@ from scipy import stats
 
 from vsm_lessons import ranking
 from vsm_lessons.cli import main
-from vsm_lessons.datasets.judgements import read_collection, read_judgements, read_queries
 from vsm_lessons.errors import InputError
+from vsm_lessons.files.judgements import read_collection, read_judgements, read_queries
 from vsm_lessons.retrieval import Engine
 from vsm_lessons.support.paths import DATA
 

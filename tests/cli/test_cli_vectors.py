@@ -9,7 +9,7 @@ import pytest
 from vsm_lessons import datasets
 from vsm_lessons.cli import main, train
 from vsm_lessons.datasets import read_corpus
-from vsm_lessons.datasets.vector_files import read_vectors
+from vsm_lessons.files.vectors import read_vectors
 from vsm_lessons.glove import GloVe, Settings, train_glove
 from vsm_lessons.study import Study
 from vsm_lessons.sweep import grid

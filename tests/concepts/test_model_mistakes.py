@@ -14,8 +14,8 @@ from vsm_lessons.bias import leaning
 from vsm_lessons.blocks import deal, weight
 from vsm_lessons.cooccurrence import cooccurrences, pmi, ppmi
 from vsm_lessons.datasets.vector_export import write_projector, write_vectors
-from vsm_lessons.datasets.vector_files import read_vectors
 from vsm_lessons.errors import InputError
+from vsm_lessons.files.vectors import read_vectors
 from vsm_lessons.glove import GloVe, Settings, prepare, train_glove
 from vsm_lessons.language_model import perplexity
 from vsm_lessons.mixture import Mixture, fit_weights

@@ -8,11 +8,12 @@ from zipfile import ZIP_BZIP2, ZIP_DEFLATED, ZipFile
 import nbformat
 import pytest
 
-from vsm_lessons.course import archives, editions, packing
+from vsm_lessons.course import editions, packing
 from vsm_lessons.course.progress import Progress
 from vsm_lessons.course.workspace import copy_lessons
 from vsm_lessons.errors import InputError
-from vsm_lessons.support.sources import in_memory
+from vsm_lessons.files import archives
+from vsm_lessons.files.sources import in_memory
 
 ONE, TWO = "01_bag_of_words.ipynb", "02_similarity_and_search.ipynb"
 
@@ -65,7 +66,7 @@ def test_work_on_both_sides_is_kept_and_restoring_twice_adds_nothing(tmp_path):
     assert "here already" in str(packing.restore(packed(old), new))
     assert contents(new) == expected
     again = packing.restore(packed(course(old, one="a = 2")), new)
-    assert again.beside == ["01_bag_of_words (restored 2).ipynb"]
+    assert again.beside == ["01_bag_of_words (restored)-2.ipynb"]
 
 
 def test_a_damaged_notebook_here_is_not_replaced(tmp_path):

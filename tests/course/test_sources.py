@@ -8,10 +8,11 @@ import pytest
 
 from vsm_lessons.cli import main
 from vsm_lessons.course import editions
-from vsm_lessons.course.grading.plan import statements
 from vsm_lessons.course.sources import sources
+from vsm_lessons.course.statements import statements
 from vsm_lessons.exercises import exercises_of, questions_of
 from vsm_lessons.exercises.checks import Build, Hunt
+from vsm_lessons.publishing import notebooks
 from vsm_lessons.support.paths import NOTEBOOKS
 
 each_lesson = pytest.mark.parametrize("source", sources(), ids=lambda source: source.number)
@@ -24,7 +25,7 @@ def code_of(source, edition):
 
 def test_the_committed_notebooks_are_what_the_sources_give():
     committed = {path.name: path.read_bytes() for path in NOTEBOOKS.glob("*.ipynb")}
-    made = dict(editions.files("learner"))
+    made = dict(notebooks.files("learner"))
     drifted = [name for name in committed | made if committed.get(name) != made.get(name)]
     assert not drifted, "Run: python -m vsm_lessons.course.editions"
 

@@ -12,11 +12,12 @@ from hypothesis import strategies as st
 from nbformat.v4 import new_code_cell, new_markdown_cell
 
 from vsm_lessons.cli import main
-from vsm_lessons.course import editions, packing, updating, workspace
-from vsm_lessons.course.carrying import carry
+from vsm_lessons.course import packing, updating, workspace
+from vsm_lessons.course.merging import merge
 from vsm_lessons.course.progress import Progress
 from vsm_lessons.course.worked import FORMAT, digest, digests, lessons_in, parse, text_of
 from vsm_lessons.course.workspace import copy_lessons, last_worked_on, lessons, update_lessons
+from vsm_lessons.publishing import notebooks
 
 COURSES = sorted(Path(__file__).parents[1].glob("released/*/course"))
 RELEASES = [course.parent for course in COURSES if updating.outdated(course)]
@@ -34,7 +35,7 @@ def edition(*texts):
 
 
 def carried(old, new, predicted=()):
-    notebook = carry(parse(json.dumps(old).encode()), new, predicted)
+    notebook = merge(parse(json.dumps(old).encode()), new, predicted)
     nbformat.validate(nbformat.from_dict(notebook))
     return notebook["cells"]
 
@@ -171,7 +172,7 @@ def test_a_handout_gets_no_lesson_with_solutions_and_stays_a_handout(tmp_path):
     old = edition("# An earlier edition")
     old.metadata.vsm_lessons.edition = "no-solutions"
     nbformat.write(old, tmp_path / ZERO)
-    editions.export("slides", tmp_path / "slides", ["02"])
+    notebooks.export("slides", tmp_path / "slides", ["02"])
     assert copy_lessons(tmp_path).added == copy_lessons(tmp_path / "slides").added == []
     assert "lesson.hide_solutions()" in (tmp_path / ZERO).read_text(encoding="utf-8")
 
@@ -210,7 +211,7 @@ def test_a_folder_with_no_lessons_is_named(tmp_path, capsys):
 
 
 def test_a_folder_of_some_lessons_opens_at_the_first_of_them(tmp_path):
-    editions.export("slides", tmp_path, ["07", "02"])
+    notebooks.export("slides", tmp_path, ["07", "02"])
     assert workspace.last_worked_on(tmp_path).startswith("02_")
     assert "vsm export slides" in str(update_lessons(tmp_path))
 

@@ -15,11 +15,12 @@ from hypothesis import strategies as st
 from vsm_lessons import corpus
 from vsm_lessons.cli import main
 from vsm_lessons.cooccurrence import cooccurrences
-from vsm_lessons.course import editions
 from vsm_lessons.datasets import read_corpus
+from vsm_lessons.files import limits
 from vsm_lessons.glove import Settings, train_glove
+from vsm_lessons.publishing import notebooks
 from vsm_lessons.study import overlap
-from vsm_lessons.support import files, limits
+from vsm_lessons.support import writing
 from vsm_lessons.text import STEMS, WORDS
 from vsm_lessons.text.forgiving import Forgiving
 
@@ -95,11 +96,11 @@ def test_a_file_past_the_limit_is_refused_in_less_memory_than_it_would_take(tmp_
     ("command", "locked", "work"),
     [
         ("train bookshop -o out/v.txt", "out", "glove.prepare"),
-        ("export html --lessons 00 -o out", "out", "course.site.run"),
-        ("export html --lessons 00 -o out", "out/vsm-assets", "course.site.run"),
+        ("export html --lessons 00 -o out", "out", "publishing.site.run"),
+        ("export html --lessons 00 -o out", "out/vsm-assets", "publishing.site.run"),
         ("export slides --lessons 00 -o out", "out", None),
-        ("grade class -o out/g.csv", "out", "course.grading.gradebook.mark_all"),
-        ("grade class -o out/g.csv", "out/g-feedback", "course.grading.gradebook.mark_all"),
+        ("grade class -o out/g.csv", "out", "grading.gradebook.mark_all"),
+        ("grade class -o out/g.csv", "out/g-feedback", "grading.gradebook.mark_all"),
         ("data fetch med", "out", None),
     ],
 )
@@ -108,10 +109,10 @@ def test_a_folder_that_cannot_be_written_is_refused_before_the_work(
 ):
     monkeypatch.chdir(tmp_path)
     monkeypatch.setenv("VSM_DATA", "out")
-    editions.export("learner", tmp_path / "class", ["00"])
+    notebooks.export("learner", tmp_path / "class", ["00"])
     for folder in ("out/vsm-assets", "out/g-feedback"):
         (tmp_path / folder).mkdir(parents=True)
-    allowed = files._make_drafts
+    allowed = writing._make_drafts
 
     def drafts(folder):  # permissions would not stop root, who runs the tests in containers
         if os.path.samefile(folder, locked):
@@ -121,7 +122,7 @@ def test_a_folder_that_cannot_be_written_is_refused_before_the_work(
     def too_late(*_, **__):
         pytest.fail("The work began.")
 
-    monkeypatch.setattr(files, "_make_drafts", drafts)
+    monkeypatch.setattr(writing, "_make_drafts", drafts)
     monkeypatch.setattr("pooch.HTTPDownloader", too_late)
     if work:
         monkeypatch.setattr(f"vsm_lessons.{work}", too_late)

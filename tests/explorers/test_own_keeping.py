@@ -18,7 +18,7 @@ from vsm_lessons.datasets import uploads
 from vsm_lessons.explorers import own
 from vsm_lessons.explorers.own import desk as desks
 from vsm_lessons.glove import Settings
-from vsm_lessons.support.files import FORBIDDEN, RESERVED
+from vsm_lessons.support.writing import FORBIDDEN, RESERVED
 
 SMALL = Settings(dim=8, window=2, epochs=2, min_count=2)
 PAIRS = ": small words\nthe a\nin on\nand or\nhis her"

@@ -9,7 +9,7 @@ import pytest
 from vsm_lessons.explorers import own
 from vsm_lessons.explorers.own.desk import Desk
 from vsm_lessons.explorers.own.documents import short_names
-from vsm_lessons.explorers.spreadsheet import rows_of
+from vsm_lessons.files.spreadsheet import rows_of
 from vsm_lessons.retrieval import encoding
 from vsm_lessons.transformer import Encoder
 

@@ -14,8 +14,8 @@ from tests import doc_examples
 from vsm_lessons.cli import main
 from vsm_lessons.course.packing import restore
 from vsm_lessons.course.progress import Progress
-from vsm_lessons.course.site.running import execute
 from vsm_lessons.datasets.pretrained import load_vectors
+from vsm_lessons.publishing.site.running import execute
 
 HERE = Path(__file__).parent
 

@@ -12,9 +12,9 @@ import pytest
 
 from tests.doc_examples import blocks
 from vsm_lessons.course.progress import Progress
-from vsm_lessons.course.site.running import execute
 from vsm_lessons.course.updating import outdated
 from vsm_lessons.exercises import exercises_of, questions_of
+from vsm_lessons.publishing.site.running import execute
 
 HERE = Path(__file__).parent
 NOTEBOOKS = sorted(HERE.glob("*/course/*.ipynb"))

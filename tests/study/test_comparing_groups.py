@@ -12,7 +12,7 @@ from vsm_lessons.errors import InputError
 from vsm_lessons.study import Study, comparison
 from vsm_lessons.study.comparison import compare
 from vsm_lessons.study.groups import DOCUMENT, find_units
-from vsm_lessons.study.shuffling import deal, p_values, share_gaps
+from vsm_lessons.study.shuffling import p_values, permute, share_gaps
 
 TOPICS = [[f"{name}{n}" for n in range(8)] for name in ["sea", "farm", "law", "music", "food"]]
 
@@ -126,7 +126,7 @@ def test_one_words_p_is_that_of_scipys_exact_permutation_test():
         return abs(x[first].sum() / a - x[second].sum() / b) / np.sqrt(max(each, pooled))
 
     exact = stats.permutation_test((np.arange(4), np.arange(4, 9)), z, alternative="greater")
-    gap, error = share_gaps(sparse.csr_array([x]), n, deal(np.arange(9) < 4, 20_000, seed=0))
+    gap, error = share_gaps(sparse.csr_array([x]), n, permute(np.arange(9) < 4, 20_000, seed=0))
     assert abs(gap / error)[0, 0] == pytest.approx(exact.statistic, rel=1e-4)
     assert p_values(abs(gap / error))[0] == pytest.approx(exact.pvalue, abs=0.005)
 

@@ -44,7 +44,7 @@ def build(
     as_json: common.JsonOption = False,
 ) -> None:
     """Prove an assignment, and write FOLDER/student and FOLDER/instructor. This runs FILE."""
-    from vsm_lessons.course.assignments import building
+    from vsm_lessons.grading.assignments import building
 
     made = building.build(file.expanduser(), folder.expanduser(), common.say)
     common.print_rows(building.summary(made), as_json)

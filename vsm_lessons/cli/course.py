@@ -73,25 +73,27 @@ def export(
     if with_solutions and (no_solutions or not assignment):
         raise InputError("--with-solutions goes with --assignment, and not with --no-solutions.")
     if assignment:
-        from vsm_lessons.course.assignments import exporting
+        from vsm_lessons.publishing import assignments
 
         if numbers or edition not in ("slides", "html"):
             raise InputError(
                 "--assignment is exported as slides or html, without --lessons. For its notebooks, "
                 "run: vsm assignment build FILE -o FOLDER"
             )
-        write = exporting.slides if edition == "slides" else exporting.page
+        write = assignments.slides if edition == "slides" else assignments.page
         common.say(f"Wrote {write(assignment.expanduser(), folder, with_solutions, common.say)}.")
     elif edition == "html":
-        from vsm_lessons.course import site
+        from vsm_lessons.publishing import site
 
         index = site.export(folder, numbers, solutions=not no_solutions, say=common.say)
         common.say(f"Open {index} in a browser.")
     else:
+        from vsm_lessons.publishing import notebooks
+
         kind: editions.Edition = (
             "no-solutions" if edition == "learner" and no_solutions else edition
         )
-        written = editions.export(kind, folder, numbers)
+        written = notebooks.export(kind, folder, numbers)
         common.say(f"{folder}: {written}.")
         if written.outdated:
             common.say(

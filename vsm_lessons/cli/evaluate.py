@@ -48,10 +48,10 @@ def evaluate(
     """Mark search models as trec_eval does, and test whether they differ by more than luck."""
     from vsm_lessons import ranking
     from vsm_lessons.datasets.engines import MODELS, Engines
-    from vsm_lessons.datasets.judgements import is_run, read_collection, write_run
     from vsm_lessons.datasets.word_lists import read_word_list
+    from vsm_lessons.files.judgements import is_run, read_collection, write_run
     from vsm_lessons.support.checks import one_of
-    from vsm_lessons.support.files import EARLIER, superseding
+    from vsm_lessons.support.writing import EARLIER, superseding
 
     names = list(dict.fromkeys(model or ["bm25"]))
     for name in names:

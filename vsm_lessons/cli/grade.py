@@ -53,9 +53,9 @@ def grade(
 
     This runs the students' code with your rights. See docs/grading.md for how to isolate it.
     """
-    from vsm_lessons.course.assignments import marked
-    from vsm_lessons.course.grading import gradebook
-    from vsm_lessons.course.grading.kernel import Limits
+    from vsm_lessons.grading import gradebook
+    from vsm_lessons.grading.assignments import marked
+    from vsm_lessons.grading.kernel import Limits
 
     reports = gradebook.grade(
         folder.expanduser(),
@@ -64,7 +64,7 @@ def grade(
         Limits(timeout, memory),
         jobs,
         common.say,
-        assignment=marked.paper_of(assignment.expanduser()) if assignment else None,
+        assignment=marked.scheme_of(assignment.expanduser()) if assignment else None,
         roster=roster.expanduser() if roster else None,
         saved=[path.expanduser() for path in saved or ()],
         written_points=written_points,

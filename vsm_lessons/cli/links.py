@@ -24,7 +24,12 @@ def links(
 
     The repository must be public. That is not checked, since nothing here uses the network.
     """
-    from vsm_lessons.course.links import binder_link, nbgitpuller_link, remote_address, repository
+    from vsm_lessons.publishing.links import (
+        binder_link,
+        nbgitpuller_link,
+        remote_address,
+        repository,
+    )
 
     repo = repository(remote_address(remote))
     made = {"repository": repo.address, "binder": binder_link(repo, branch)}

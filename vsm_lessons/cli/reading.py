@@ -54,7 +54,7 @@ def read(
     leave_out: Iterable[str | os.PathLike[str]] = (),
 ) -> "Reading":
     """Read CORPUS, and say on standard error how it was read."""
-    from vsm_lessons.datasets.reader import read_corpus
+    from vsm_lessons.datasets.corpora import read_corpus
 
     with naming_options():
         reading = read_corpus(corpus, column, encoding, split, leave_out).where(*where or [])
@@ -68,7 +68,7 @@ def read(
 @contextmanager
 def naming_options() -> Iterator[None]:
     """A reader's refusal is given the option that cures it."""
-    from vsm_lessons.datasets.reader import OptionError
+    from vsm_lessons.errors import OptionError
 
     try:
         yield

@@ -14,7 +14,7 @@ from vsm_lessons.training.sizes import TEXT_NEEDED, check_vocabulary
 
 if TYPE_CHECKING:
     from vsm_lessons.corpus import Corpus
-    from vsm_lessons.datasets.reader import Reading
+    from vsm_lessons.files.corpora.reading import Reading
 
 WINDOWS, DIMS = f"{SWEEP_WINDOWS[0]}-{SWEEP_WINDOWS[-1]}", ",".join(map(str, SWEEP_DIMS))
 
@@ -69,7 +69,7 @@ def train(
     """Train GloVe word vectors on a corpus."""
     from vsm_lessons.datasets.vector_export import holds_vectors, write_vectors
     from vsm_lessons.glove import GloVe, prepare
-    from vsm_lessons.support.files import superseding
+    from vsm_lessons.support.writing import superseding
 
     settings = Settings(dim, window, epochs, min_count, max_words, x_max, alpha, rate, seed)
     with superseding(output, common.say, "a file of word vectors", holds_vectors) as draft:

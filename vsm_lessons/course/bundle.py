@@ -12,12 +12,11 @@ import traitlets
 from anywidget import AnyWidget
 from markupsafe import Markup
 
-from vsm_lessons.course import archives
 from vsm_lessons.course.packing import NAME, names_of, pack, restore
 from vsm_lessons.course.workspace import update_lessons
 from vsm_lessons.errors import InputError
-from vsm_lessons.support import limits
-from vsm_lessons.support.sources import in_memory
+from vsm_lessons.files import archives, limits
+from vsm_lessons.files.sources import in_memory
 
 
 class _Button(AnyWidget):

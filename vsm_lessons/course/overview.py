@@ -13,8 +13,8 @@ from vsm_lessons.course.templates import render
 from vsm_lessons.exercises import exercises_of, questions_of
 from vsm_lessons.exercises.feedback import box
 from vsm_lessons.retrieval import KeywordSearch
-from vsm_lessons.support.files import make_folder
 from vsm_lessons.support.work import cores
+from vsm_lessons.support.writing import make_folder
 
 
 def course_map(progress: Progress) -> HTML:

@@ -5,16 +5,15 @@ import json
 import os
 import re
 from dataclasses import dataclass, field
-from itertools import count
 from pathlib import Path
 from zipfile import ZIP_DEFLATED, ZipFile
 
-from vsm_lessons.course import archives
 from vsm_lessons.course.worked import parse
 from vsm_lessons.errors import InputError
-from vsm_lessons.support.files import EARLIER, FORBIDDEN, RESERVED, replacing
+from vsm_lessons.files import archives
+from vsm_lessons.files.sources import File, in_folder, is_hidden, on_disk
 from vsm_lessons.support.paths import SOURCES
-from vsm_lessons.support.sources import File, in_folder, is_hidden, on_disk
+from vsm_lessons.support.writing import EARLIER, FORBIDDEN, RESERVED, free_place, replacing
 
 NAME, MANIFEST, FORMAT = "vsm-work.zip", "vsm-work.json", 1
 MAX_OTHER_BYTES = 20_000_000  # of a file that is not a notebook
@@ -107,19 +106,22 @@ def _storable(name: str, on_windows: bool = os.name == "nt") -> str:
 
 
 def _place_for(path: Path, content: bytes) -> Path | None:
-    """Where a file can go at no loss. None if it would add nothing."""
-    work, place, turns = _work(path.name, content), path, count(1)
-    if path.exists() and work == _work(path.name, _read(path.parent / EARLIER / path.name)):
+    """Where a file from the zip goes: in its own place, or else beside the work that is there.
+
+    None if it would add nothing.
+    """
+    work, effort, there = _work(path.name, content), _effort(content), _read(path)
+    if not os.path.lexists(path):
+        return path
+    if work == _work(path.name, _read(path.parent / EARLIER / path.name)):
         return None  # it was restored before, and has been updated since
-    while place.exists() or place.is_symlink():
-        there = _read(place)
-        if _effort(there) < min(_effort(content), _EDITED):
-            break
-        if _work(place.name, there) == work or _effort(content) < _EDITED:
-            return None
-        turn = next(turns)
-        place = path.with_stem(f"{path.stem} (restored{f' {turn}' if turn > 1 else ''})")
-    return place
+    if _effort(there) < effort:
+        return path
+    if work == _work(path.name, there) or effort < _EDITED:
+        return None
+    beside = path.with_stem(f"{path.stem} (restored)")
+    beside = free_place(beside, lambda copy: _work(copy.name, _read(copy)) == work)
+    return None if beside.exists() else beside
 
 
 def _read(path: Path) -> bytes | None:

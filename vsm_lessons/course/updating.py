@@ -6,12 +6,13 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
-from vsm_lessons.course.carrying import carry
+from vsm_lessons.course import editions
+from vsm_lessons.course.merging import merge
 from vsm_lessons.course.progress import Progress
 from vsm_lessons.course.sources import source, sources
 from vsm_lessons.course.worked import Worked, lessons_in
-from vsm_lessons.support.files import EARLIER, make_folder, numbered, replacing
 from vsm_lessons.support.paths import NOTEBOOKS
+from vsm_lessons.support.writing import EARLIER, superseding
 
 
 @dataclass
@@ -41,26 +42,13 @@ def outdated(folder: Path, pattern: str = "*.ipynb") -> dict[Path, Worked]:
 
 
 def update(path: Path, worked: Worked) -> None:
-    """The old file is copied first, and then replaced in one step: no moment lacks the work."""
+    """Put today's edition in a notebook's place, with the learner's work merged into it."""
     lesson = worked.about["lesson"]
     predicted = Progress(path.parent).items(lesson, "predicted")
-    new = carry(worked, _today(lesson, worked.about["edition"]), predicted)
-    if worked.is_edited or worked.was_run:
-        _keep(path)
-    with replacing(path) as draft:
+    new = merge(worked, _today(lesson, worked.about["edition"]), predicted)
+    is_untouched = not (worked.is_edited or worked.was_run)
+    with superseding(path, nothing_lost=lambda *_: is_untouched) as draft:
         draft.write_bytes(json.dumps(new, indent=1, sort_keys=True).encode() + b"\n")
-
-
-def _keep(path: Path) -> None:
-    """Copy a notebook to the earlier ones, unless an update that was cut short has done so."""
-    folder, content = path.parent / EARLIER, path.read_bytes()
-    make_folder(folder)
-    for copy in (folder / name for name in numbered(path)):
-        if not copy.exists():
-            with replacing(copy) as draft:
-                draft.write_bytes(content)
-        if copy.is_file() and copy.read_bytes() == content:
-            return
 
 
 @cache
@@ -70,6 +58,4 @@ def _today(lesson: str, edition: Any) -> dict[str, Any]:
         return {}
     if edition == "learner":  # as it ships, which spares every start the making of it
         return json.loads((NOTEBOOKS / source(lesson).notebook_name).read_bytes())
-    from vsm_lessons.course import editions
-
     return json.loads(json.dumps(editions.notebook(source(lesson), edition)))

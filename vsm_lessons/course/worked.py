@@ -6,6 +6,7 @@ its own original. Format 1 had none: its digests ship in `data/editions`.
 
 import hashlib
 import json
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cache, cached_property
 from pathlib import Path
@@ -25,7 +26,7 @@ def digest(text: str) -> str:
     return hashlib.sha256(text.encode(errors="replace")).hexdigest()[:10]
 
 
-def digests(cells: list[Cell]) -> dict[str, str]:
+def digests(cells: Iterable[Cell]) -> dict[str, str]:
     """The digest of each cell, by its id."""
     return {cell["id"]: digest(text_of(cell)) for cell in cells}
 

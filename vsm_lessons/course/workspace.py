@@ -10,10 +10,8 @@ from vsm_lessons.course.progress import Progress
 from vsm_lessons.course.worked import lessons_in
 from vsm_lessons.errors import InputError
 from vsm_lessons.support.exported import Exported
-from vsm_lessons.support.files import make_folder, replacing
-from vsm_lessons.support.paths import NOTEBOOKS
-
-DIAGRAMS = NOTEBOOKS / "diagrams"
+from vsm_lessons.support.paths import DIAGRAMS, NOTEBOOKS
+from vsm_lessons.support.writing import make_folder, replacing
 
 
 @dataclass

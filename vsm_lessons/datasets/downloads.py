@@ -17,7 +17,7 @@ from pathlib import Path
 import pandas as pd
 
 from vsm_lessons.errors import InputError
-from vsm_lessons.support.files import make_folder, superseding
+from vsm_lessons.support.writing import make_folder, superseding
 
 _RAW = "https://raw.githubusercontent.com"
 _SMART = f"{_RAW}/lailaglez/belief-network-irs/9094e4cde738bd93ed1747dc958b5acb0e0fa684"

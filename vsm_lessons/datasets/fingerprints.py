@@ -7,8 +7,8 @@ import pandas as pd
 from scipy import sparse
 
 from vsm_lessons.matrix import TermMatrix
-from vsm_lessons.support.files import replacing
 from vsm_lessons.support.paths import DATA
+from vsm_lessons.support.writing import replacing
 
 FOLLOWING_FILE = DATA / "following.npz"
 

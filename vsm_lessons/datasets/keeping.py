@@ -8,12 +8,12 @@ from itertools import count
 from pathlib import Path
 from typing import Any
 
-from vsm_lessons.datasets.reader.decoding import decode
 from vsm_lessons.datasets.vector_export import write_projector, write_vectors
-from vsm_lessons.datasets.vector_files import read_vectors
 from vsm_lessons.errors import InputError
+from vsm_lessons.files.decoding import decode
+from vsm_lessons.files.vectors import read_vectors
 from vsm_lessons.glove import Settings
-from vsm_lessons.support.files import make_folder, replacing
+from vsm_lessons.support.writing import make_folder, replacing
 from vsm_lessons.vectors import WordVectors
 
 FORMAT = 1

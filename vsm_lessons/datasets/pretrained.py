@@ -7,12 +7,12 @@ import numpy as np
 import pandas as pd
 
 from vsm_lessons.datasets.fingerprints import following_words
-from vsm_lessons.datasets.vector_files import exists, read_vectors
 from vsm_lessons.errors import InputError
+from vsm_lessons.files.vectors import exists, read_vectors
 from vsm_lessons.support.arrays import dense
 from vsm_lessons.support.checks import whole_number
-from vsm_lessons.support.files import replacing
 from vsm_lessons.support.paths import DATA
+from vsm_lessons.support.writing import replacing
 from vsm_lessons.vectors import WordVectors
 
 GLOVE_FILE = DATA / "glove.npz"

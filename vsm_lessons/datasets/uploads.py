@@ -8,8 +8,8 @@ from pathlib import Path
 from unicodedata import normalize
 
 from vsm_lessons.datasets.keeping import slug
-from vsm_lessons.support.files import FORBIDDEN, RESERVED, make_folder, replacing
-from vsm_lessons.support.sources import in_folder, is_hidden
+from vsm_lessons.files.sources import in_folder, is_hidden
+from vsm_lessons.support.writing import FORBIDDEN, RESERVED, make_folder, replacing
 
 UPLOADS = "my-corpora"
 LONGEST_NAME = 200  # bytes: most disks allow 255

@@ -7,11 +7,11 @@ from pathlib import Path
 
 import numpy as np
 
-from vsm_lessons.datasets.vector_files import MAX_NUMBERS, PROJECTOR_FILES, read_vectors
 from vsm_lessons.errors import InputError
+from vsm_lessons.files.decimals import as_decimals
+from vsm_lessons.files.vectors import MAX_NUMBERS, PROJECTOR_FILES, read_vectors
 from vsm_lessons.support.arrays import dense
-from vsm_lessons.support.decimals import as_decimals
-from vsm_lessons.support.files import make_folder, superseding
+from vsm_lessons.support.writing import make_folder, superseding
 from vsm_lessons.vectors import WordVectors
 
 

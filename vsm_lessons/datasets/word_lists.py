@@ -3,8 +3,8 @@
 import re
 from pathlib import Path
 
-from vsm_lessons.datasets.reader.decoding import decode
-from vsm_lessons.support import sources
+from vsm_lessons.files import sources
+from vsm_lessons.files.decoding import decode
 from vsm_lessons.text import tokenize
 
 

@@ -21,8 +21,8 @@ from markupsafe import Markup, escape
 from pandas.api.types import is_numeric_dtype
 from plotly.offline import get_plotlyjs
 
-from vsm_lessons.explorers.spreadsheet import as_csv, rows_of
 from vsm_lessons.explorers.templates import render
+from vsm_lessons.files.spreadsheet import as_csv, rows_of
 from vsm_lessons.plots.theme import CONFIG
 
 

@@ -18,7 +18,6 @@ from vsm_lessons.retrieval.combined import Combined, hybrid
 from vsm_lessons.retrieval.contexts import concordance
 from vsm_lessons.retrieval.dense import EncoderSearch
 from vsm_lessons.retrieval.engine import Documents, Engine
-from vsm_lessons.retrieval.everyday import Search
 from vsm_lessons.retrieval.lexical import (
     BM25Search,
     InvertedIndex,
@@ -28,6 +27,7 @@ from vsm_lessons.retrieval.lexical import (
 )
 from vsm_lessons.retrieval.passages import Passage
 from vsm_lessons.retrieval.reranking import Reranked
+from vsm_lessons.retrieval.search import Search
 
 __all__ = [
     "BM25Search",

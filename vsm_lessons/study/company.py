@@ -28,19 +28,19 @@ class Company(NamedTuple):
     x: sparse.csr_array
     n: np.ndarray
 
-    def z(self, deals: np.ndarray, everywhere: np.ndarray) -> np.ndarray:
+    def z(self, permutations: np.ndarray, everywhere: np.ndarray) -> np.ndarray:
         """The change in each context word's share of the company, in standard errors.
 
         Shares do not depend on how frequent the word itself is. `everywhere` is the change in each
-        term's share of the whole text: only what goes beyond that counts. Contexts × deals.
+        term's share of the whole text: only what goes beyond that counts. Contexts × permutations.
         """
-        gap, error = share_gaps(self.x, self.n, deals[self.units])
+        gap, error = share_gaps(self.x, self.n, permutations[self.units])
         general = everywhere[self.contexts]
         return (gap - np.clip(gap, np.minimum(general, 0), np.maximum(general, 0))) / error
 
 
 def change(z: np.ndarray) -> np.ndarray:
-    """One number for all of a word's contexts, in each deal: √Σ max(z² − 1, 0).
+    """One number for all of a word's contexts, in each permutation: √Σ max(z² − 1, 0).
 
     By chance, z² is 1 on average. Only what goes beyond that is added up.
 

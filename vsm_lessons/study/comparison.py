@@ -13,14 +13,14 @@ from vsm_lessons.errors import InputError
 from vsm_lessons.study import Study
 from vsm_lessons.study.company import Company, change, companies
 from vsm_lessons.study.groups import AUTOMATIC, Units, equally_long, find_units
-from vsm_lessons.study.shuffling import LEVEL, deal, evened, p_values, share_gaps
+from vsm_lessons.study.shuffling import LEVEL, evened, p_values, permute, share_gaps
 from vsm_lessons.support.blas import one_blas_thread
 from vsm_lessons.support.checks import whole_number
 
 LEAST_COUNT = 20  # of a word that is tested, in both groups together
 SHOWN_CONTEXTS = 4
 LEAST_SPREAD = 0.3  # of a word's change, or a word that hardly varies would win with a tiny one
-_BATCH = 4_000_000  # units × deals at one time
+_BATCH = 4_000_000  # units × permutations at one time
 
 
 @dataclass(frozen=True, eq=False)
@@ -64,9 +64,10 @@ def compare(
     Documents that share a value of the field `together` are shuffled as one. Unless you name it,
     this is the field that keeps most together, such as the author: see `groups.find_units`.
 
-    It is a permutation test. A *deal* puts each unit in one of the groups: deal 0 is the real one,
-    and the others are shuffles. In every deal, each word gets a score for its frequency and one
-    for its company. Its p compares its real score with the highest score of each deal.
+    It is a permutation test. A *permutation* puts each unit in one of the groups: the first is the
+    real one, and the others are shuffles. In every permutation, each word gets a score for its
+    frequency and one for its company. Its p compares its real score with the highest score of each
+    permutation.
 
     >>> study = Study(["red sea " * 9] * 6 + ["blue sea " * 9] * 6)
     >>> early = np.arange(12) < 6
@@ -77,8 +78,8 @@ def compare(
     shuffles = whole_number("shuffles", shuffles, least=39, most=9_999)
     seed = whole_number("seed", seed, least=0)
 
-    # 1. Shuffle. deals is units × deals, and True means "in the first group".
-    deals = deal(units.in_first, shuffles, seed)
+    # 1. Shuffle. permutations is units × permutations, and True means "in the first group".
+    permutations = permute(units.in_first, shuffles, seed)
 
     # 2. Count. x is words × units, and n has each unit's tokens. Long units are scaled down.
     corpus = _tested(study, units, whole_number("words", words, most=10_000), seed)
@@ -86,11 +87,11 @@ def compare(
     x, n = evened(counts, lengths, most=np.quantile(lengths[lengths > 0], 0.25))
     around = list(companies(corpus, units.unit_of))
 
-    # 3. Score each word in each deal: z for its frequency, and changes for its company.
+    # 3. Score each word in each permutation: z for its frequency, and changes for its company.
     z, changes = (np.empty((len(around), 1 + shuffles), np.float32) for _ in range(2))
     with one_blas_thread():  # the products are small, and threads would only wait
-        for batch in np.array_split(np.arange(1 + shuffles), deals.size // _BATCH + 1):
-            some = deals[:, batch].astype(np.float32, order="C")
+        for batch in np.array_split(np.arange(1 + shuffles), permutations.size // _BATCH + 1):
+            some = permutations[:, batch].astype(np.float32, order="C")
             # gap is the word's share of one group's tokens, minus its share of the other's.
             # error is the size of gap that chance usually makes (the standard error).
             gap, error = share_gaps(x, n, some)
@@ -106,7 +107,7 @@ def compare(
     rates = pd.DataFrame(10_000 * shares, columns=[f"{name}: per 10,000" for name in names])
     rates["more in"] = np.select([z[:, 0] > 1e-3, z[:, 0] < -1e-3], list(map(str, names)), "")
     uses = pd.DataFrame(counts @ sides, columns=[f"{name}: uses" for name in names])
-    real, everywhere = deals[:, :1], share_gaps(x, n, deals[:, :1])[0]
+    real, everywhere = permutations[:, :1], share_gaps(x, n, permutations[:, :1])[0]
     uses[[f"{name}: company" for name in names]] = [
         _telling(word, word.z(real, everywhere)[:, 0], corpus.words) for word in around
     ]
@@ -123,7 +124,7 @@ def compare(
 def _tested(study: Study, units: Units, words: int, seed: int) -> Corpus:
     """The text, with only the words to test: the commonest in both groups together.
 
-    To pick them from one group would favour the real deal over the shuffles.
+    To pick them from one group would favour the real groups over the shuffles.
     """
     corpus = equally_long(study.content.only(units.chosen), units, seed)
     if not (corpus.frequencies() >= LEAST_COUNT).any():

@@ -1,7 +1,7 @@
 """A permutation test of many words at once: is a difference larger than shuffled groups give?
 
-A *unit* is what is shuffled whole: a document, or documents that belong together. A *deal* puts
-each unit in one of two groups. Deal 0 is always the real one.
+A *unit* is what is shuffled whole: a document, or documents that belong together. A *permutation*
+puts each unit in one of two groups. Permutation 0 is always the real one.
 """
 
 import numpy as np
@@ -10,15 +10,15 @@ from scipy import sparse
 LEVEL = 0.05  # the chance of one or more false findings, among all the words that are tested
 
 
-def deal(in_first: np.ndarray, shuffles: int, seed: int) -> np.ndarray:
+def permute(in_first: np.ndarray, shuffles: int, seed: int) -> np.ndarray:
     """The real groups, and then shuffled ones of the same sizes. Units × (1 + shuffles).
 
-    >>> deal(np.array([True, False, False]), shuffles=4, seed=0).sum(axis=0).tolist()
+    >>> permute(np.array([True, False, False]), shuffles=4, seed=0).sum(axis=0).tolist()
     [1, 1, 1, 1, 1]
     """
-    deals = np.repeat(in_first[:, None], 1 + shuffles, axis=1)
-    np.random.default_rng(seed).permuted(deals[:, 1:], axis=0, out=deals[:, 1:])
-    return deals
+    permutations = np.repeat(in_first[:, None], 1 + shuffles, axis=1)
+    np.random.default_rng(seed).permuted(permutations[:, 1:], axis=0, out=permutations[:, 1:])
+    return permutations
 
 
 def evened(x: sparse.csr_array, n: np.ndarray, most: float) -> tuple[sparse.csr_array, np.ndarray]:
@@ -39,12 +39,12 @@ def evened(x: sparse.csr_array, n: np.ndarray, most: float) -> tuple[sparse.csr_
 
 
 def share_gaps(
-    x: sparse.csr_array, n: np.ndarray, deals: np.ndarray
+    x: sparse.csr_array, n: np.ndarray, permutations: np.ndarray
 ) -> tuple[np.ndarray, np.ndarray]:
     """Each term's share of the first group minus its share of the second, and the standard error.
 
     The standard error is the size of gap that chance usually makes.
-    Unit u has n[u] tokens, of which x[t, u] are term t. Both results are terms × deals.
+    Unit u has n[u] tokens, of which x[t, u] are term t. Both results are terms × permutations.
 
     The error comes from e[t, u] = x[t, u] − p[t] n[u], where p is the share in both groups. So it
     is large for a term that comes in bursts. It is estimated twice, from all the units and from
@@ -56,7 +56,8 @@ def share_gaps(
     >>> round(gap.item(), 2), round(error.item(), 2)
     (0.3, 0.17)
     """
-    x, n, first = x.astype(np.float32), n.astype(np.float32), deals.astype(np.float32, copy=False)
+    x, n = x.astype(np.float32), n.astype(np.float32)
+    first = permutations.astype(np.float32, copy=False)
     total = x.sum(axis=1)[:, None]
     p = total / n.sum()
     n_first, n_second = n @ first, n @ (1 - first)
@@ -74,11 +75,11 @@ def share_gaps(
 
 
 def p_values(scores: np.ndarray) -> np.ndarray:
-    """For each word, the share of the deals whose best word scores as much as it really does.
+    """For each word, the share of permutations whose best word scores as much as it really does.
 
-    The more words are tested, the higher the best score of a deal, and the stricter the test
-    (Westfall and Young's max-T). `scores` is words × deals. Column 0 is the real groups, which
-    gives the 1 in (1 + count) / (1 + shuffles).
+    The more words are tested, the higher the best score of a permutation, and the stricter the
+    test (Westfall and Young's max-T). `scores` is words × permutations. Column 0 is the real
+    groups, which gives the 1 in (1 + count) / (1 + shuffles).
 
     >>> p_values(np.array([[5, 1, 2, 0], [2, 3, 1, 1]])).tolist()
     [0.25, 0.75]

@@ -6,7 +6,7 @@ from contextlib import suppress
 from hashlib import sha256
 from pathlib import Path
 
-from vsm_lessons.support.files import identical, make_folder, replacing, superseding
+from vsm_lessons.support.writing import identical, make_folder, replacing, superseding
 
 
 class Exported:

@@ -7,4 +7,5 @@ _ROOT = _PACKAGE if (_PACKAGE / "notebooks").is_dir() else _PACKAGE.parent
 
 DATA = _ROOT / "data"
 NOTEBOOKS = _ROOT / "notebooks"
+DIAGRAMS = NOTEBOOKS / "diagrams"
 SOURCES = NOTEBOOKS / "source"

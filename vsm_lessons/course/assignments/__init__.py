@@ -1,8 +1,7 @@
 """An instructor's own assignment: one source, from which all else is made.
 
-The source uses `authoring`. `reading` takes in its cells, and `drafting` runs them. `proving` tries
-the draft as `marked` would grade it, and `handouts` makes its files, which `building` and
-`exporting` write. `starting` writes a first source.
+The source uses `authoring`. `reading` takes in its cells, and `drafting` runs them. `handouts`
+makes its files, which `grading.assignments` proves and writes. `starting` writes a first source.
 """
 
 from vsm_lessons.course.assignments.authoring import Assignment

@@ -18,7 +18,7 @@ from vsm_lessons.errors import InputError
 from vsm_lessons.exercises import exercises_of, questions_of
 from vsm_lessons.exercises.checks import Build, Case, Exercise, Hunt
 from vsm_lessons.exercises.questions import Question
-from vsm_lessons.support.files import RESERVED
+from vsm_lessons.support.writing import RESERVED
 
 NAME = re.compile(rf"(?!{RESERVED})[A-Za-z][\w-]{{0,49}}", re.ASCII)
 Cases = Sequence[Case] | Callable[[np.random.Generator], Sequence[Case]]

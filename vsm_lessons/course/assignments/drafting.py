@@ -13,8 +13,8 @@ from typing import Any
 
 from vsm_lessons.course.assignments.authoring import Assignment, Entry
 from vsm_lessons.course.assignments.reading import CHECK, Cell, read
-from vsm_lessons.course.grading.plan import statements
 from vsm_lessons.course.sources import source, tags_of
+from vsm_lessons.course.statements import statements
 from vsm_lessons.errors import InputError
 from vsm_lessons.exercises.checks import Exercise, Hunt
 from vsm_lessons.exercises.questions import Question

@@ -11,7 +11,6 @@ from urllib.parse import unquote
 import nbformat
 from nbformat import NotebookNode
 
-from vsm_lessons.course import slides
 from vsm_lessons.course.assignments.drafting import Draft
 from vsm_lessons.course.assignments.reading import CHECK, MAX_BYTES, Cell
 from vsm_lessons.course.editions import METADATA
@@ -22,9 +21,9 @@ from vsm_lessons.exercises import recorded
 from vsm_lessons.exercises.checks import Exercise, Hunt
 from vsm_lessons.exercises.questions import Question
 from vsm_lessons.exercises.values import as_data
-from vsm_lessons.support import limits
+from vsm_lessons.files import limits
+from vsm_lessons.files.sources import File, in_folder, is_hidden, on_disk
 from vsm_lessons.support.paths import NOTEBOOKS
-from vsm_lessons.support.sources import File, in_folder, is_hidden, on_disk
 
 _PICTURE = re.compile(r"""(?:!\[(?:[^\]]|\](?!\())*\]\(|<img [^>]*src=["'])(?!\w+:)([^)\s"']+)""")
 _SECRET = re.compile(rb"# (BEGIN )?SOLUTION|= Assignment\(|\"edition\": *\"solutions\"")
@@ -64,8 +63,6 @@ def notebook(draft: Draft, solutions: bool, is_deck: bool = False) -> NotebookNo
         cell.id = f"cell-{place}"
         if is_deck and cell.source.endswith(f'lesson = Lesson("{draft.id}")'):
             cell.source += "\nlesson.fit_slides()"
-    if is_deck:
-        cells = slides.deck(cells)
     about = {
         "format": FORMAT,
         "lesson": draft.id,
@@ -74,10 +71,6 @@ def notebook(draft: Draft, solutions: bool, is_deck: bool = False) -> NotebookNo
         "asked": asked(draft),
     }
     return nbformat.v4.new_notebook(cells=cells, metadata=METADATA | {"vsm_lessons": about})
-
-
-def as_bytes(book: NotebookNode) -> bytes:
-    return (nbformat.writes(book) + "\n").encode()
 
 
 def asked(draft: Draft) -> dict[str, str]:

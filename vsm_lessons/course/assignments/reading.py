@@ -14,10 +14,10 @@ import jupytext
 from nbformat import NotebookNode
 from nbformat.v4 import new_code_cell, new_markdown_cell
 
-from vsm_lessons.course.grading.plan import statements
 from vsm_lessons.course.sources import blank, solved, tags_of
+from vsm_lessons.course.statements import statements
 from vsm_lessons.errors import InputError
-from vsm_lessons.support import limits
+from vsm_lessons.files import limits
 
 MAX_BYTES = 200_000_000  # of the source, and of all its data files
 TAGS = {

@@ -13,7 +13,7 @@ import jupytext
 from vsm_lessons.course.assignments.authoring import NAME
 from vsm_lessons.course.editions import METADATA
 from vsm_lessons.errors import InputError
-from vsm_lessons.support.files import make_folder, replacing
+from vsm_lessons.support.writing import make_folder, replacing
 from vsm_lessons.text import WORDS
 
 MOST_BYTES = 15_000_000  # of the corpus: "Download my work" takes a file of this size along

@@ -1,4 +1,4 @@
-"""The HTML of the course's map, and of the pages that `vsm grade` writes."""
+"""The HTML of the course's map."""
 
 from vsm_lessons.support.templates import Templates
 

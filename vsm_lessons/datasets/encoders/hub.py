@@ -8,7 +8,7 @@ from typing import Any
 
 from vsm_lessons.datasets.encoders import loading, settings, shelf
 from vsm_lessons.errors import InputError
-from vsm_lessons.support.files import make_folder, replacing
+from vsm_lessons.support.writing import make_folder, replacing
 
 Report = Callable[[float], object]
 

@@ -15,11 +15,11 @@ import pandas as pd
 from vsm_lessons.cooccurrence import as_corpus
 from vsm_lessons.corpus import Corpus
 from vsm_lessons.datasets.vector_export import write_vectors
-from vsm_lessons.datasets.vector_files import read_vectors
 from vsm_lessons.errors import InputError
+from vsm_lessons.files.vectors import read_vectors
 from vsm_lessons.glove import Settings
-from vsm_lessons.support.files import make_folder, replacing
 from vsm_lessons.support.work import progress
+from vsm_lessons.support.writing import make_folder, replacing
 from vsm_lessons.sweep import check_sweep, score, together
 from vsm_lessons.sweep.cluster import train_on_cluster
 from vsm_lessons.sweep.models import train_models

@@ -12,10 +12,9 @@ from anywidget import AnyWidget
 from markupsafe import Markup
 
 from vsm_lessons.datasets.keeping import ABOUT, is_kept
-from vsm_lessons.datasets.reader import OptionError
-from vsm_lessons.datasets.reader.named import CORPORA
+from vsm_lessons.datasets.named import CORPORA
 from vsm_lessons.datasets.uploads import UPLOADS
-from vsm_lessons.errors import InputError
+from vsm_lessons.errors import InputError, OptionError
 from vsm_lessons.explorers import controls
 from vsm_lessons.explorers.frame import Explorer
 from vsm_lessons.explorers.own.desk import Desk, caution

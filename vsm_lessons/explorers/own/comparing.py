@@ -9,8 +9,6 @@ import pandas as pd
 import plotly.graph_objects as go
 from markupsafe import Markup
 
-from vsm_lessons.datasets.reader.conditions import meeting
-from vsm_lessons.datasets.reader.reading import listed
 from vsm_lessons.errors import InputError, suggest
 from vsm_lessons.explorers import controls
 from vsm_lessons.explorers.background import BackgroundExplorer
@@ -19,11 +17,13 @@ from vsm_lessons.explorers.own.holding import conditions
 from vsm_lessons.explorers.own.options import on_enter
 from vsm_lessons.explorers.templates import render
 from vsm_lessons.explorers.view import Excerpt, Panels, note, opening
+from vsm_lessons.files.conditions import meeting
 from vsm_lessons.plots.theme import GREY, figure
 from vsm_lessons.study import Study
 from vsm_lessons.study.comparison import Comparison, compare
 from vsm_lessons.study.groups import AUTOMATIC, DOCUMENT
 from vsm_lessons.study.shuffling import LEVEL
+from vsm_lessons.support.wording import listed
 
 ROWS, PAGES, KEPT_RESULTS = 8, 60, 6
 TITLE, REST = "Is the difference real?", "the rest"

@@ -12,7 +12,6 @@ from IPython.core.getipython import get_ipython
 from markupsafe import Markup
 
 from vsm_lessons.datasets import Reading
-from vsm_lessons.datasets.reader.reading import counted
 from vsm_lessons.errors import InputError
 from vsm_lessons.explorers.frame import Explorer
 from vsm_lessons.explorers.own.holding import Files, Held, fetch
@@ -22,6 +21,7 @@ from vsm_lessons.glove import Settings
 from vsm_lessons.retrieval import Engine, hybrid
 from vsm_lessons.semantic_search import BlendedSearch
 from vsm_lessons.study import Study
+from vsm_lessons.support.wording import counted
 from vsm_lessons.vectors import WordVectors
 
 VECTORS = "word vectors"

@@ -7,7 +7,6 @@ import pandas as pd
 from markupsafe import Markup
 
 from vsm_lessons import plots
-from vsm_lessons.datasets.reader.reading import counted
 from vsm_lessons.explorers import controls
 from vsm_lessons.explorers.engines import side_by_side
 from vsm_lessons.explorers.frame import Explorer
@@ -18,6 +17,7 @@ from vsm_lessons.explorers.templates import render
 from vsm_lessons.explorers.view import Excerpt, Panels, note, opening
 from vsm_lessons.kmeans import NOWHERE, kmeans
 from vsm_lessons.plots.shortening import short_name
+from vsm_lessons.support.wording import counted
 
 TOP, USES = 10, 7
 MOST_GROUPS, SAMPLES = 12, 3

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from vsm_lessons.datasets.uploads import UPLOADS
 from vsm_lessons.errors import InputError
-from vsm_lessons.support.files import make_folder, replacing
+from vsm_lessons.support.writing import make_folder, replacing
 
 FORMAT = 1
 

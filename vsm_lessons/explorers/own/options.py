@@ -5,10 +5,10 @@ from typing import Any
 
 import ipywidgets as widgets
 
-from vsm_lessons.datasets.reader import OptionError
-from vsm_lessons.datasets.reader.layout import METHODS
+from vsm_lessons.errors import OptionError
 from vsm_lessons.explorers import controls
 from vsm_lessons.explorers.own.memory import Choice
+from vsm_lessons.files.corpora.layout import METHODS
 from vsm_lessons.languages import LANGUAGES
 
 ENCODINGS = {

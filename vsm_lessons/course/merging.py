@@ -1,0 +1,112 @@
+"""Merging a learner's work from one edition of a lesson into another."""
+
+import re
+from collections import defaultdict
+from collections.abc import Collection
+from copy import deepcopy
+from itertools import count
+
+from vsm_lessons.course.worked import Cell, Worked, digest, text_of
+
+_NOTE = "*The next cell is your own version of a cell from the earlier edition.*"
+
+
+def merge(old: Worked, new: Cell, predicted: Collection[str] = ()) -> Cell:
+    """The notebook `new`, with the learner's answers, edited cells and added cells in it.
+
+    An answer, or an edit of a cell that has not changed, takes the place of the new cell. Any other
+    cell of theirs goes after the cell that is most like the one which it used to follow.
+    `predicted` names the questions that they have answered.
+    """
+    cells, shipped = deepcopy(new["cells"]), set(old.shipped.values())
+    added: dict[int, list[Cell]] = defaultdict(list)
+    taken: set[int] = set()
+    place, last_run, resume_at = 0, -1, None
+    for cell in old.cells:
+        original = old.shipped.get(cell.get("id", ""))
+        is_theirs = digest(text_of(cell)) not in shipped
+        twin = _twin(cell, original, new["cells"], place)
+        if twin is not None and twin not in taken and (original or not is_theirs):
+            place = twin
+            if is_theirs:
+                taken.add(twin)
+                cells[twin] = _theirs(cell) | {"id": cells[twin]["id"]}
+        else:
+            if original or not is_theirs:
+                place = _most_like(cell, new["cells"], place)
+            if is_theirs and original:
+                added[place].append({"cell_type": "markdown", "metadata": {}, "source": _NOTE})
+            if is_theirs:
+                added[place].append(_theirs(cell))
+        if cell.get("execution_count"):
+            last_run = max(last_run, place)
+        if cell.get("id") == old.about.get("place", {}).get("cell", ""):
+            resume_at = cells[place]["id"]
+
+    _mark_as_run(cells[: last_run + 1], predicted)
+    ids = (f"yours-{number}" for number in count(1))
+    merged = [
+        each
+        for place, cell in enumerate(cells)
+        for each in [cell, *(theirs | {"id": next(ids)} for theirs in added[place])]
+    ]
+    metadata = deepcopy(new["metadata"])
+    if resume_at:
+        metadata["vsm_lessons"]["place"] = old.about["place"] | {"cell": resume_at}
+    return {**new, "cells": merged, "metadata": metadata}
+
+
+def _theirs(cell: Cell) -> Cell:
+    """Outputs stay behind in the old file. They come back when the lesson is continued."""
+    failed = any(output["output_type"] == "error" for output in cell.get("outputs", []))
+    cleared: Cell = {"outputs": []} if cell["cell_type"] == "code" else {}
+    return cell | cleared | ({"execution_count": None} if failed else {})
+
+
+def _twin(cell: Cell, original: str | None, cells: list[Cell], after: int) -> int | None:
+    """The place of the same exercise, written answer or unchanged cell in the new edition."""
+    role, was = _role(cell), original or digest(text_of(cell))
+    twins = [
+        place
+        for place, other in enumerate(cells)
+        if (role and role == _role(other)) or digest(text_of(other)) == was
+    ]
+    return min(twins, key=lambda place: (place < after, place), default=None)
+
+
+def _role(cell: Cell) -> str | None:
+    """The exercise that a cell answers, or the question that it asks."""
+    if "written" in cell["metadata"].get("tags", []):
+        return "written"
+    found = re.search(r'^lesson\.(check|ask)\("(\w+)"', text_of(cell), re.MULTILINE)
+    return found[0] if found else None
+
+
+def _most_like(cell: Cell, cells: list[Cell], otherwise: int) -> int:
+    """The place of the cell that shares most of its words with this one, if any shares enough."""
+
+    def words(of: Cell) -> set[str]:
+        return set(re.findall(r"\w+", text_of(of)))
+
+    ours = words(cell)
+    shares = [
+        len(ours & words(other)) / (len(ours | words(other)) or 1)
+        if other["cell_type"] == cell["cell_type"]
+        else 0
+        for other in cells
+    ]
+    return shares.index(max(shares)) if max(shares) >= 0.4 else otherwise
+
+
+def _mark_as_run(cells: list[Cell], predicted: Collection[str]) -> None:
+    """Have "Continue" show these cells' results, but none that answers a question still open."""
+    waiting = False
+    for cell in cells:
+        text = text_of(cell)
+        if cell["cell_type"] != "code":
+            waiting = waiting and not text.startswith("#")  # a new section
+            continue
+        asked = re.search(r'lesson\.ask\("(\w+)"', text)
+        if (asked or not waiting) and "exercise" not in cell["metadata"].get("tags", []):
+            cell["execution_count"] = cell["execution_count"] or 1
+        waiting = waiting or bool(asked and asked[1] not in predicted)

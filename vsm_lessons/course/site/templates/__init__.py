@@ -1,5 +1,0 @@
-"""The site's HTML."""
-
-from vsm_lessons.support.templates import Templates
-
-render = Templates("vsm_lessons.course.site").render

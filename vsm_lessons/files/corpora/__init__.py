@@ -1,0 +1,1 @@
+"""Any mix of files as one corpus."""

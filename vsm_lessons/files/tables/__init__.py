@@ -1,0 +1,1 @@
+"""CSV, TSV, JSON and xlsx files as tables."""

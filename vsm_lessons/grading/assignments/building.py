@@ -1,0 +1,87 @@
+"""Writing an assignment's two folders. Each is made anew, so nothing stale stays in it."""
+
+import shutil
+from collections.abc import Callable, Mapping
+from dataclasses import replace
+from pathlib import Path
+
+from vsm_lessons.course.assignments import handouts
+from vsm_lessons.course.assignments.drafting import Draft, draft
+from vsm_lessons.course.editions import as_bytes
+from vsm_lessons.errors import InputError
+from vsm_lessons.grading.assignments.marked import as_scheme
+from vsm_lessons.grading.assignments.proving import prove
+from vsm_lessons.support.exported import Exported
+from vsm_lessons.support.writing import EARLIER, make_folder, set_aside
+
+STUDENT, INSTRUCTOR = "student", "instructor"
+
+
+def build(path: Path, folder: Path, say: Callable[[str], object] = lambda _: None) -> Draft:
+    """Nothing is written unless the assignment is proved."""
+    made = draft(path)
+    record = f".built-{made.id}.json"
+    _check_place(path, folder, record)
+    scheme = as_scheme(made)
+    student = _with_notebook(made, f"{made.id}.ipynb", scheme.files, solutions=False)
+    instructor = _with_notebook(made, f"{made.id}-solutions.ipynb", scheme.files, solutions=True)
+    instructor |= handouts.pictures(made, made.cells)
+    instructor[f"{made.id}-source{path.suffix.lower()}"] = path.read_bytes()
+    prove(
+        made,
+        replace(scheme, hidden={n: replace(h, is_revealed=True) for n, h in scheme.hidden.items()}),
+    )
+
+    make_folder(folder)
+    built = Exported(folder, record)
+    parts = {STUDENT: student, INSTRUCTOR: instructor}
+    for part in parts:
+        _clear(folder / part, built, say)
+    built.write({f"{p}/{n}": data for p, files in parts.items() for n, data in files.items()}, say)
+    return made
+
+
+def summary(made: Draft) -> list[dict[str, object]]:
+    """A row for each thing that earns points."""
+    rows: list[dict[str, object]] = []
+    for name in handouts.asked(made):
+        entry = made.entries[name]
+        visible = len(entry.visible.cases) if entry.visible else 0
+        rows.append(
+            {
+                "name": name,
+                "kind": "function" if visible else "hunt" if entry.item else "written",
+                "points": entry.points,
+                "visible": visible,
+                "hidden": len(entry.full.cases) - visible if entry.full else 0,
+                "mistakes": len(getattr(entry.item, "mistakes", ())),
+            }
+        )
+    return rows
+
+
+def _with_notebook(
+    made: Draft, name: str, files: Mapping[str, bytes], solutions: bool
+) -> dict[str, bytes]:
+    book = as_bytes(handouts.notebook(made, solutions))
+    return {**files, **handouts.pictures(made, handouts.cells_of(made, solutions)), name: book}
+
+
+def _check_place(path: Path, folder: Path, record: str) -> None:
+    for part in (folder / STUDENT, folder / INSTRUCTOR):
+        if path.resolve().is_relative_to(part.resolve()):
+            raise InputError(f"{path} is in {part}, which is made anew. Move it out of there.")
+        is_taken = part.is_symlink() or part.is_file() or (part.is_dir() and any(part.iterdir()))
+        if is_taken and (part.is_symlink() or part.is_file() or not (folder / record).is_file()):
+            raise InputError(f"{part} was not built from this assignment. Choose another folder.")
+
+
+def _clear(part: Path, built: Exported, say: Callable[[str], object]) -> None:
+    """A folder that anyone has worked in is moved whole, to where it will not be handed out."""
+    if not part.exists():
+        return
+    files = [path for path in part.rglob("*") if path.is_symlink() or not path.is_dir()]
+    if all(not path.is_symlink() and built.is_as_exported(path) for path in files):
+        shutil.rmtree(part)
+    else:
+        say(f"{part} had been worked in. It is kept as {set_aside(part, part.with_name(EARLIER))}.")

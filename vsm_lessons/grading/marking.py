@@ -1,0 +1,225 @@
+"""Marking one notebook. What halts a kernel is left out, and the rest goes on in a fresh one."""
+
+import time
+from collections.abc import Iterable, Mapping
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import AbstractContextManager
+from dataclasses import asdict, dataclass, field, replace
+from threading import Event
+from typing import Any
+
+from vsm_lessons.course.statements import Step
+from vsm_lessons.exercises.checks import BORROWED, Hunt
+from vsm_lessons.grading.judging import judge
+from vsm_lessons.grading.kernel import Halted, Kernel, Limits, fresh_kernel
+from vsm_lessons.grading.scheme import Hidden, Scheme
+from vsm_lessons.support.work import cores, progress
+
+# From the best to the worst. Of several attempts at an exercise, the best counts.
+STATUSES = (
+    "right",
+    "partial",
+    "wrong",
+    "timeout",
+    "crashed",
+    "error",
+    "unreadable",
+    "untried",
+    "missing",
+)
+COURSE_SECONDS = 180  # the least that a statement of the course's own is given: it may train
+PATIENCE = 3  # halts, after which only what the answers need is run
+NOTEBOOK_FACTOR = 20  # a whole notebook gets this many times the limit of one statement
+_ON_HIDDEN = {"timeout": "ran out of time on", "crashed": "killed the kernel on"}
+
+
+@dataclass(frozen=True)
+class Result:
+    status: str
+    message: str
+    evidence: Mapping[str, str] = field(default_factory=dict)
+    mistake: str | None = None
+    points: float = 0
+
+
+NOT_HANDED_IN = Result("missing", "This lesson was not handed in.")
+NOT_IN_EDITION = Result("not in edition", "This exercise is newer than your notebook's edition.")
+
+
+def better(earlier: Result | None, later: Result) -> Result:
+    return min(later, earlier or later, key=lambda result: STATUSES.index(result.status))
+
+
+@dataclass(frozen=True)
+class Job:
+    scheme: Scheme
+    steps: tuple[Step, ...]
+    modules: tuple[tuple[str, bytes], ...] = ()
+
+
+class _Failed(Exception):
+    """The kernel could not carry out a check, and lives on."""
+
+
+class Marking:
+    """`results` has an entry for each exercise that the notebook holds an attempt at."""
+
+    def __init__(self, job: Job, limits: Limits) -> None:
+        self.job, self.limits = job, limits
+        self.exercises = job.scheme.exercises
+        self.results: dict[str, Result] = {}
+        self.notes: dict[str, None] = {}  # in order, and each once
+        self._left_out: set[int] = set()  # steps that halted a kernel
+        self._checked: set[tuple[str, int]] = set()  # an exercise, and the step it was checked at
+        self._halting: set[tuple[str, int]] = set()  # an exercise, and the step that answered it
+
+    def run(self) -> "Marking":
+        """Hidden cases get a kernel of their own, none of whose words reach the student."""
+        self._run_notebook()
+        scheme = self.job.scheme
+        passed = [name for name, result in self.results.items() if result.status == "right"]
+        if hidden := {name: scheme.hidden[name] for name in passed if name in scheme.hidden}:
+            second = Marking(self.job, self.limits)
+            second.exercises = {name: cases.exercise for name, cases in hidden.items()}
+            second._left_out, second._halting = self._left_out, self._halting
+            second._run_notebook()
+            for name, cases in hidden.items():
+                self.results[name] = _on_hidden(cases, second.results.get(name))
+        return self
+
+    def _run_notebook(self) -> None:
+        allowed = NOTEBOOK_FACTOR * self.limits.seconds + COURSE_SECONDS
+        self._deadline = time.monotonic() + allowed
+        while time.monotonic() < self._deadline:
+            with kernel_for(self.job.scheme, self.limits, self.job.modules) as kernel:
+                try:
+                    self._go_through(kernel)
+                    return
+                except Halted:
+                    continue
+        message = f"The notebook had used up its {allowed:g} s."
+        self.notes[message] = None
+        self.results = dict.fromkeys(self.exercises, Result("timeout", message)) | self.results
+
+    def _go_through(self, kernel: Kernel) -> None:
+        """An answer is checked where its cell ends, or where the learner's check stands."""
+        steps = self.job.steps
+        answered: dict[str, int] = {}
+        waiting: set[str] = set()
+        for turn, step in enumerate(steps):
+            for name in self._run(kernel, turn):
+                answered[name] = turn
+                waiting.add(name)
+            if step.kind == "check" or turn + 1 == len(steps) or steps[turn + 1].cell != step.cell:
+                for name in sorted(waiting):
+                    self._check(kernel, name, answered[name], turn)
+                waiting.clear()
+        for name, turn in answered.items():  # once more, as a helper may stand below its user
+            self._check(kernel, name, turn, len(steps))
+
+    def _run(self, kernel: Kernel, turn: int) -> list[str]:
+        """Gives the exercises that the step answered."""
+        step = self.job.steps[turn]
+        impatient = len(self._left_out) >= PATIENCE and not (step.needed or step.kind == "import")
+        if step.kind == "broken":
+            self._fault(step, "error", f"Cell {step.cell} is not valid Python. {step.code}")
+        elif step.kind == "install":
+            self.notes[f"Cell {step.cell} installs a package, which grading does not do."] = None
+        elif (step.needed or step.kind != "check") and not (turn in self._left_out or impatient):
+            seconds = self.limits.seconds if step.own else max(self.limits.seconds, COURSE_SECONDS)
+            where = f"Cell {step.cell}, at «{step.code.splitlines()[0][:60]}»,"
+            try:
+                given, error = _outcome(self._ask(kernel, seconds, "run", step.code, step.own))
+            except Halted as halt:
+                self._left_out.add(turn)
+                self._fault(step, halt.status, f"{where} {halt}. That statement was left out.")
+                raise
+            # A statement that no answer needs may use a name from a cell that was not run.
+            if error and (step.needed or not error.startswith("NameError")):
+                self._fault(step, "error", f"{where} ended in {error}")
+            return [name for name in self.exercises if name in given]
+        return []
+
+    def _check(self, kernel: Kernel, name: str, answered: int, turn: int) -> None:
+        earlier = self.results.get(name)
+        done = (name, turn) in self._checked or (name, answered) in self._halting
+        if done or (earlier and earlier.status == "right"):
+            return
+        self._checked.add((name, turn))
+        try:
+            result = self._verdict(kernel, name)
+        except _Failed as failure:
+            result = Result("error", f"The check ended in {failure}")
+        except Halted as halt:
+            self._halting.add((name, answered))
+            message = f"The check of {name} {halt}."
+            self.results[name] = better(earlier, Result(halt.status, message))
+            self.notes[message] = None
+            raise
+        points = self.job.scheme.points[name] if result.status == "right" else 0
+        self.results[name] = better(earlier, replace(result, points=points))
+
+    def _verdict(self, kernel: Kernel, name: str) -> Result:
+        def ask(action: str, *arguments: object) -> dict[str, Any]:
+            reply = self._ask(kernel, self.limits.seconds, action, *arguments)
+            if "error" in reply:
+                raise _Failed(str(reply["error"])[:300])
+            return reply
+
+        scheme = self.job.scheme
+        if scheme.is_assignment:
+            return Result(**asdict(judge(scheme, self.exercises[name], ask)))
+        return Result(**ask("check", name, scheme.id))
+
+    def _ask(self, kernel: Kernel, seconds: float, action: str, *arguments: object) -> Any:
+        left = max(1, round(self._deadline - time.monotonic()))
+        return kernel.ask(action, *arguments, seconds=min(seconds, left))
+
+    def _fault(self, step: Step, status: str, message: str) -> None:
+        self.notes[message] = None
+        for name in step.binds.intersection(self.exercises) if step.own else ():
+            self.results[name] = better(self.results.get(name), Result(status, message))
+
+
+def kernel_for(
+    scheme: Scheme, limits: Limits, modules: Iterable[tuple[str, bytes]] = ()
+) -> AbstractContextManager[Kernel]:
+    """The scheme's own files replace any of the student's that have their names."""
+    is_hunt = {name: isinstance(exercise, Hunt) for name, exercise in scheme.exercises.items()}
+    return fresh_kernel(is_hunt, [*modules, *scheme.files.items()], limits)
+
+
+def _outcome(reply: dict[str, Any]) -> tuple[list[Any], str]:
+    """The answers that a statement gave, and its error."""
+    match reply:
+        case {"given": list(given), "error": str(error)}:
+            return given, error[:300]
+    raise Halted("crashed", "broke the kernel")
+
+
+def _on_hidden(hidden: Hidden, result: Result | None) -> Result:
+    """The result of an answer that has passed the visible cases."""
+    result = result or Result("error", "The answer was not defined when it was run again.")
+    if result.status == "right":
+        return result
+    if not hidden.is_revealed:
+        known = {BORROWED, *(mistake.message for mistake in hidden.exercise.mistakes)}
+        mistake = result.mistake if result.mistake in known else None
+        how = _ON_HIDDEN.get(result.status, "failed on")
+        message = f"It passed the cases in your notebook, but {how} a hidden one. {mistake or ''}"
+        result = Result(result.status, message.strip(), mistake=mistake)
+    if hidden.partial and result.mistake != BORROWED:
+        return replace(result, status="partial", points=hidden.partial)
+    return replace(result, status="wrong") if result.status == "untried" else result
+
+
+def mark_all(jobs: list[Job], limits: Limits, at_once: int | None = None) -> list[Marking]:
+    """An interrupt ends the kernels that are running, without waiting for their time limits."""
+    limits = replace(limits, cancelled=Event())
+    pool = ThreadPoolExecutor(cores(at_once))
+    try:
+        done = pool.map(lambda job: Marking(job, limits).run(), jobs)
+        return list(progress(done, "Grading", total=len(jobs), unit="notebook"))
+    finally:
+        limits.cancelled.set()
+        pool.shutdown(cancel_futures=True)

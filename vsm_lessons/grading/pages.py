@@ -1,0 +1,144 @@
+"""A student's feedback, the picture of a class, and its written answers. No page links out."""
+
+import hashlib
+import re
+from base64 import b64encode
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence
+from functools import cache
+from pathlib import Path
+from typing import Literal
+
+from markupsafe import Markup, escape
+from math_core import LatexError
+
+from vsm_lessons.exercises.checks import Verdict
+from vsm_lessons.exercises.feedback import box, feedback, prose
+from vsm_lessons.grading import entries
+from vsm_lessons.grading.marking import NOT_IN_EDITION, Result
+from vsm_lessons.grading.report import Mark, Report, rounded
+from vsm_lessons.grading.scheme import Scheme
+from vsm_lessons.grading.templates import render
+from vsm_lessons.grading.written import TO_BE_READ
+from vsm_lessons.publishing.site import markdown
+from vsm_lessons.support.writing import FORBIDDEN, RESERVED
+
+_GROUPS = {"right": "right", "wrong": "wrong", "failed": "could not be run", "absent": "not tried"}
+
+
+def file_names(students: Iterable[str]) -> dict[str, str]:
+    """A name for each student's page that any system can store, and can tell from the others.
+
+    >>> list(file_names(["Zoë", "zoë", "a/b", "Con"]).values())
+    ['Zoë.html', 'zoë_.html', 'a_b.html', '_Con.html']
+    """
+    names: dict[str, str] = {}
+    taken = set()
+    for student in students:
+        stem = re.sub(FORBIDDEN, "_", student)[:50]
+        stem = re.sub(rf"^(?=\.|{RESERVED})", "_", stem)
+        while stem.casefold() in taken:
+            stem += "_"
+        taken.add(stem.casefold())
+        names[student] = f"{stem}.html"
+    return names
+
+
+def student_page(schemes: Sequence[Scheme], report: Report) -> bytes:
+    """What the checks and the instructor said, with the hints and without the solutions."""
+    return _page(
+        "student_report.html",
+        title=f"Feedback for {report.student}",
+        report=report,
+        schemes=schemes,
+        verdict=_verdict,
+    )
+
+
+def is_student_page(path: Path) -> bool:
+    with path.open("rb") as file:
+        start = file.read(1000)
+    return b"<title>Feedback for " in start
+
+
+def _verdict(result: Result, hints: Sequence[str]) -> Markup:
+    if result.status in ("right", "partial", "wrong"):
+        status: Literal["right", "wrong"] = "right" if result.status == "right" else "wrong"
+        return feedback(Verdict(status, result.message, result.evidence), hints, None)
+    if result.status == "untried":
+        return feedback(Verdict("untried", "The `...` is still there."), hints, None)
+    if result == NOT_IN_EDITION:
+        return box("untried", escape(result.message), "○ Not counted.")
+    if result.status == "missing":
+        return box("untried", escape(result.message), "○ Missing.")
+    return box("wrong", escape(result.message), "✗ Could not be run.")
+
+
+def class_page(
+    schemes: Sequence[Scheme], reports: Sequence[Report], links: Mapping[str, str], written: str
+) -> bytes:
+    """`written` names the page of written answers, if there is one."""
+    tallies = []
+    for scheme in schemes:
+        rows = [(n, *_tally([r.results[scheme.id, n] for r in reports])) for n in scheme.exercises]
+        tallies.append((scheme, sorted(rows, key=lambda row: row[1]["right"])))
+    return _page(
+        "class_report.html",
+        title="How the class did",
+        reports=reports,
+        tallies=tallies,
+        groups=_GROUPS,
+        links=links,
+        written=written,
+    )
+
+
+def written_page(
+    schemes: Sequence[Scheme], reports: Sequence[Report], marks: str, saved: str
+) -> bytes:
+    """Every answer under its question, to be marked. `marks` and `saved` are names of files."""
+    questions = []
+    for scheme in schemes:
+        for question in scheme.written:
+            task = scheme.id, question.name
+            rows = [(r.student, r.answers[task], r.marks.get(task, Mark())) for r in reports]
+            rows.sort(key=lambda row: row[1].status not in TO_BE_READ)
+            questions.append((scheme, question, max(mark.out_of for *_, mark in rows), rows))
+    script = render("written_report.js")
+    return _page(
+        "written_report.html",
+        title="Written answers",
+        questions=questions,
+        to_be_read=TO_BE_READ,
+        marks=marks,
+        saved=saved,
+        format=entries.FORMAT,
+        script=script,
+        script_digest=b64encode(hashlib.sha256(script.encode()).digest()).decode(),
+    )
+
+
+def _group(status: str) -> str:
+    if status in ("untried", "missing", NOT_IN_EDITION.status):
+        return "absent"
+    return "wrong" if status == "partial" else status if status in _GROUPS else "failed"
+
+
+def _tally(results: list[Result]) -> tuple[Counter[str], Counter[str]]:
+    """How many students are in each group, and how many made each mistake."""
+    mistakes = Counter(result.message for result in results if _group(result.status) == "wrong")
+    return Counter(_group(result.status) for result in results), mistakes
+
+
+@cache
+def _markdown(text: str) -> Markup:
+    """Jupyter draws some LaTeX that we cannot, and that is no reason to stop grading."""
+    try:
+        return markdown.render(text)
+    except LatexError:
+        return Markup('<p class="words">{}</p>').format(text)
+
+
+def _page(template: str, **values: object) -> bytes:
+    page = render(template, prose=prose, markdown=_markdown, rounded=rounded, **values)
+    return str(page).encode(errors="backslashreplace")

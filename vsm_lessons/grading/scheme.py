@@ -1,0 +1,84 @@
+"""A marking scheme: what earns how many points, in a lesson and in an assignment alike."""
+
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cache
+from typing import Any
+
+from vsm_lessons.course.sources import source, tags_of
+from vsm_lessons.exercises import Exercise, Hunt, exercises_of
+
+
+@dataclass(frozen=True)
+class Written:
+    """A question to answer in words. The texts are Markdown.
+
+    A student's answer is in the cell that has `tag`. That cell was handed out holding `prompt`,
+    straight after the cell that ends in `question`.
+    """
+
+    name: str
+    question: str
+    prompt: str
+    model_answer: str
+    points: float
+    tag: str = "written"
+
+
+@dataclass(frozen=True)
+class Hidden:
+    """An exercise with its hidden cases added. Passing only the others earns `partial` points."""
+
+    exercise: Exercise
+    partial: float = 0
+    is_revealed: bool = False  # the feedback may show a hidden case
+
+
+@dataclass(frozen=True, eq=False)
+class Scheme:
+    """`id` is a lesson's number, or an assignment's name. `cells` have their solutions marked."""
+
+    id: str
+    title: str
+    notebook_name: str
+    cells: Sequence[Any]
+    exercises: Mapping[str, Exercise | Hunt]
+    points: Mapping[str, float]
+    written: Sequence[Written]
+    # Only an assignment has these.
+    hidden: Mapping[str, Hidden] = field(default_factory=dict)
+    taken: Mapping[str, str] = field(default_factory=dict)  # the lesson that an exercise is from
+    files: Mapping[str, bytes] = field(default_factory=dict)  # what lies beside the notebook
+    asked: Mapping[str, str] = field(default_factory=dict)  # a digest of each task, as handed out
+
+    @property
+    def is_assignment(self) -> bool:
+        return not self.id.isdigit()
+
+    @property
+    def heading(self) -> str:
+        return self.title if self.is_assignment else f"{self.id} · {self.title}"
+
+
+@cache
+def lesson_scheme(number: str) -> Scheme:
+    """An exercise is worth a point, and so is a written answer."""
+    lesson, exercises = source(number), exercises_of(number)
+    cells = lesson.cells()
+    written = [
+        Written(f"explain{turn if turn > 1 else ''}", question, prompt, model_answer, 1)
+        for turn, (_, question, prompt, model_answer) in enumerate(written_in(cells), 1)
+    ]
+    points = dict.fromkeys(exercises, 1)
+    return Scheme(number, lesson.title, lesson.notebook_name, cells, exercises, points, written)
+
+
+def written_in(cells: Sequence[Any]) -> Iterator[tuple[Any, str, str, str]]:
+    """Each cell for a written answer, with the question, the prompt and the model answer."""
+    for before, cell, after in zip(cells, cells[1:], [*cells[2:], None], strict=False):
+        if "written" in tags_of(cell):
+            question = before.source[max(0, before.source.rfind("**Explain")) :]
+            model = after.source if after and "model-answer" in tags_of(after) else ""
+            model = re.sub(r"<summary>.*?</summary>|</?details>", "", model)
+            yield cell, question.strip(), cell.source.strip(), model.strip()

@@ -1,0 +1,99 @@
+"""One row for each student: for the instructor, and in the forms that Canvas and Moodle import."""
+
+import csv
+import io
+import re
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+
+from vsm_lessons.files.spreadsheet import as_csv, as_text
+from vsm_lessons.grading.report import Report, rounded, some
+from vsm_lessons.grading.rosters import Roster
+from vsm_lessons.grading.scheme import Scheme
+
+PLATFORMS = ("Canvas", "Moodle")
+
+
+@dataclass(frozen=True)
+class Upload:
+    """A file for a platform to import, and what the instructor should know before uploading it."""
+
+    platform: str = ""
+    content: bytes = b""
+    notes: list[str] = field(default_factory=list)
+
+
+def totals(reports: Sequence[Report], decimal: str) -> bytes:
+    rows = [[r.student, r.owner.platform_id, r.points, r.out_of, r.to_mark] for r in reports]
+    return as_csv([["student", "platform_id", "points", "out_of", "to_mark"], *rows], decimal)
+
+
+def upload(schemes: Sequence[Scheme], reports: Sequence[Report], roster: Roster | None) -> Upload:
+    """Only final totals are in it. On the platform, everyone else's grade stays as it is."""
+    platforms = {report.owner.platform for report in reports}
+    if not roster and "Canvas" not in platforms:
+        wanted = "For a file that Moodle imports, add --roster with its grading worksheet."
+        return Upload(notes=[wanted] if "Moodle" in platforms else [])
+    platform = roster.platform if roster else "Canvas"
+
+    ready: list[Report] = []
+    left_out: dict[str, list[str]] = {}
+    for report in reports:
+        if why := _why_not(report, platform, roster):
+            left_out.setdefault(why, []).append(report.student)
+        else:
+            ready.append(report)
+    notes = [f"Not in the file for {platform}, {why}: {some(n)}." for why, n in left_out.items()]
+    if roster and platform == "Moodle":
+        return Upload(platform, _csv(_moodle(ready, roster)), notes)
+    possible = max(report.out_of for report in reports)
+    return Upload(platform, _csv(_canvas(ready, _title(schemes), possible)), notes)
+
+
+def _why_not(report: Report, platform: str, roster: Roster | None) -> str:
+    owner = report.owner
+    if roster and not owner.is_listed:
+        return "as the roster has no sure match"
+    if owner.platform != platform or not owner.id:
+        return "for want of an id"
+    if not (report.has_work and report.out_of):
+        return "as nothing was handed in"
+    return "until marking is finished" if report.to_mark else ""
+
+
+def _canvas(reports: Iterable[Report], title: str, possible: float) -> Iterable[list[object]]:
+    """Where Canvas does not know an id it goes by the name, so the name is made to fit nobody."""
+    yield ["Student", "ID", "Section", title]
+    yield ["Points Possible", "", "", possible]
+    for report in reports:
+        name = as_text(f"{report.owner.name} ({report.owner.id})")
+        yield [name, report.owner.id, "", _scaled(report, possible)]
+
+
+def _moodle(reports: Iterable[Report], roster: Roster) -> Iterable[list[object]]:
+    """With no column of comments, which would overwrite those in Moodle."""
+    yield ["Identifier", "Full name", "Grade", "Maximum grade", "Last modified (grade)"]
+    for report in reports:
+        person = roster.people[report.owner.id]
+        grade, maximum = _scaled(report, person.maximum), rounded(person.maximum)
+        modified = person.modified if person.modified == "-" else as_text(person.modified)
+        yield [f"Participant {person.id}", as_text(person.name), grade, maximum, modified]
+
+
+def _scaled(report: Report, maximum: float) -> float:
+    return rounded(min(maximum, round(report.points / report.out_of * maximum, 2)))
+
+
+def _title(schemes: Sequence[Scheme]) -> str:
+    """Canvas takes a closing number in brackets for an id, and skips its own columns of totals."""
+    if not schemes[0].is_assignment:
+        return f"Lesson{'s' * (len(schemes) > 1)} {' '.join(scheme.id for scheme in schemes)}"
+    title = re.sub(r"\((\d+)\)", r"\1", schemes[0].title)
+    own = r"(Current|Final|Override) (Score|Points|Grade|Status)"
+    return as_text(re.sub(own, lambda found: found[0].capitalize(), title))
+
+
+def _csv(rows: Iterable[list[object]]) -> bytes:
+    file = io.StringIO()
+    csv.writer(file).writerows(rows)
+    return file.getvalue().encode(errors="replace")

@@ -1,0 +1,1 @@
+"""What an instructor hands out: `notebooks`, `slides`, the `site`, and `links` to hosts."""

@@ -1,0 +1,52 @@
+"""Writing an edition of the lessons to a folder."""
+
+import re
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+
+from vsm_lessons.course.editions import SET_UP, Edition, as_bytes, chosen, notebook
+from vsm_lessons.course.sources import sources
+from vsm_lessons.course.worked import parse
+from vsm_lessons.course.workspace import Written, copy_diagrams, write_missing
+from vsm_lessons.errors import InputError
+from vsm_lessons.publishing.slides import as_deck
+from vsm_lessons.support.writing import superseding
+
+
+def files(edition: Edition, numbers: Sequence[str] = ()) -> Iterable[tuple[str, bytes]]:
+    """The name and bytes of each notebook."""
+    for lesson in chosen(numbers):
+        book = notebook(lesson, edition)
+        yield lesson.notebook_name, as_bytes(as_deck(book) if edition == "slides" else book)
+
+
+def export(edition: Edition, folder: Path, numbers: Sequence[str] = ()) -> Written:
+    """Write an edition to a folder. A notebook that is already there is left alone.
+
+    But an older deck whose cells were not edited makes way for today's, and is kept in `earlier`.
+    """
+    made = list(files(edition, numbers))
+    for path in (folder / lesson.notebook_name for lesson in sources()):
+        if path.is_file() and _is_another(path.read_bytes(), edition):
+            raise InputError(f"{path} is of another edition. Choose a new folder.")
+    written = write_missing(made, folder)
+    for name, content in made:
+        old, new = parse((folder / name).read_bytes()), parse(content)
+        if not old or not new or old.shipped == new.shipped:
+            continue
+        if edition == "slides" and not old.is_edited:
+            with superseding(folder / name) as draft:  # its slide types may have been changed
+                draft.write_bytes(content)
+            written.refreshed.append(name)
+            written.kept.remove(name)
+        else:
+            written.outdated.append(name)
+    copy_diagrams(folder)
+    return written
+
+
+def _is_another(content: bytes, edition: Edition) -> bool:
+    """Editions are not mixed, or one that shows solutions might be handed out with the rest."""
+    stated = re.search(rb'"edition": *"([\w-]+)"', content)
+    lacks_set_up = edition in SET_UP and SET_UP[edition].split()[-1].encode() not in content
+    return lacks_set_up or (stated is not None and stated[1].decode() != edition)
