@@ -59,16 +59,16 @@ r"""
 | one such file | a line, a paragraph or a passage (about a page) |
 
 **An upload takes 10 MB at most.** For more, drag the files into JupyterLab's list on the left, and type their path.
-Uploads are stored in your folder, under `my-corpora`, and the lesson returns to your corpus after a restart.
+Uploads are stored under `my-corpora`. The lesson returns to your corpus after a restart.
 
 Your text goes only to the computer that runs this notebook. On Binder or a class server,
 that computer is somebody else's, so bring nothing private.
 
 ### Explore: how was it read?
 
-*Upload files* starts a new corpus, and *Add files* adds to it. Or type a path and press Enter. Then check:
+*Upload files*, or a path with *Read*, starts a new corpus. *Add files* and *Add* add to it. Then check:
 
-- **Is the number of documents right?** If not, change *Split*, or a table's *Column*.
+- **Is the number of documents right?** If not, change *Split* or *Column*, or see *More options*.
 - **Was anything skipped?** Is the language right? It decides the stop words and the stems.
 - **Do the tokens look like words?** Look at a few documents.
 
@@ -871,7 +871,7 @@ r"""
 ## 7. Save your work
 
 Put your chosen settings into the training cell of section 4, and run it. Then run the cell
-below, and press **Save**. Each press makes a new folder. To return to one, choose it under *Open again*, in *Choose a corpus*.
+below, and press **Save**. Each save makes a new folder. To return to one, choose it under *Open again*, in *Choose a corpus*.
 **Download my work**, in lesson 00, packs these folders and your uploads. On Binder, use it before you leave.
 """
 

@@ -12,11 +12,12 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from tests.explorers.corpus_box import open_again, restart, set_option, shown, upload
 from vsm_lessons import datasets, study
 from vsm_lessons.course import packing
-from vsm_lessons.datasets import uploads
 from vsm_lessons.explorers import own
-from vsm_lessons.explorers.own import desk as desks
+from vsm_lessons.explorers.own import follower
+from vsm_lessons.files import uploads
 from vsm_lessons.glove import Settings
 from vsm_lessons.support.writing import FORBIDDEN, RESERVED
 
@@ -25,38 +26,23 @@ PAIRS = ": small words\nthe a\nin on\nand or\nhis her"
 RELEASED = Path(__file__).parents[1] / "released" / "0.1.0" / "course" / "my-vectors"
 
 
-def upload(desk, files, add=False):
-    message = {"names": [name for name, _ in files], "add": add}
-    desk.chooser.receive(message, [memoryview(content) for _, content in files])
-
-
-def shown(box):
-    return json.dumps(getattr(box, "explorer", box).view.rows, ensure_ascii=False)
-
-
-def restart(source="bookshop"):
-    desk = desks.Desk()
-    own.choose(desk, source)
-    return desk
-
-
 @pytest.fixture
-def desk(tmp_path, monkeypatch):
+def mine(tmp_path, monkeypatch):
     """Twelve files have been uploaded, and trained on."""
     (tmp_path / "course").mkdir()
     monkeypatch.chdir(tmp_path / "course")
-    desk, blurbs = restart(), datasets.bookshop().documents
+    mine, blurbs = restart(), datasets.bookshop().documents
     assert not any(Path().iterdir())
-    upload(desk, [(f"shelf {n}.txt", "\n".join(blurbs[n::12]).encode()) for n in range(12)])
-    own.training(desk, SMALL)
-    return desk
+    upload(mine, [(f"shelf {n}.txt", "\n".join(blurbs[n::12]).encode()) for n in range(12)])
+    own.training(mine, SMALL)
+    return mine
 
 
-def save(desk):
-    own.analogies(desk, PAIRS)
-    own.settings_grid(desk, PAIRS, [1, 2], [4])
-    own.save(desk).explorer.buttons["Save"].click()
-    return "my-vectors/shelf-0-1"
+def save(mine):
+    own.analogies(mine, PAIRS)
+    own.settings_grid(mine, PAIRS, [1, 2], [4])
+    own.save(mine).explorer.buttons["Save"].click()
+    return "my-vectors/shelf-0"
 
 
 def files_here():
@@ -66,37 +52,37 @@ def files_here():
 @pytest.mark.parametrize(
     "refused",
     [
-        lambda desk: upload(desk, [("cut off.pdf", b"%PDF")]),
-        lambda desk: upload(desk, [("marks.txt", b"?!")]),
-        lambda desk: upload(desk, [("old.txt", "un café crème".encode("cp1252"))]),
-        lambda desk: desk.chooser.receive({"size": 11_000_000}, []),
-        lambda desk: own.choose(desk, "no such file"),
-        lambda desk: desk.chooser.read(replace(desk.held.choice, where="year = 1900")),
+        lambda mine: upload(mine, [("cut off.pdf", b"%PDF")]),
+        lambda mine: upload(mine, [("marks.txt", b"?!")]),
+        lambda mine: upload(mine, [("old.txt", "un café crème".encode("cp1252"))]),
+        lambda mine: mine.chooser.receive({"size": 11_000_000}, []),
+        lambda mine: own.choose(mine, "no such file"),
+        lambda mine: set_option(mine, "where", "year = 1900"),
     ],
 )
-def test_a_refusal_changes_nothing(refused, desk):
-    box, vectors, files = own.neighbours(desk), desk.vectors, files_here()
+def test_a_refusal_changes_nothing(refused, mine):
+    box, vectors, files = own.neighbours(mine), mine.vectors, files_here()
     before = shown(box)
-    refused(desk)
-    assert "Nothing has changed. Corpus: shelf 0.txt and 11 more" in shown(desk.chooser)
-    assert desk.vectors is vectors and shown(box) == before and files_here() == files
+    refused(mine)
+    assert "Nothing has changed. Corpus: shelf 0.txt and 11 more" in shown(mine.chooser)
+    assert mine.vectors is vectors and shown(box) == before and files_here() == files
 
 
-def test_a_second_file_of_the_same_name_is_kept_too(desk):
-    upload(desk, [("notes.txt", b"red sea"), ("notes.txt", b"blue sky")])
-    upload(desk, [("Notes.txt", b"green hill"), ("notes.txt", b"red sea")], add=True)
-    expected = {"notes.txt": "red sea", "notes (2).txt": "blue sky", "Notes (3).txt": "green hill"}
-    assert desk.documents.to_dict() == restart().documents.to_dict() == expected
-    earlier = desk.held.choice.source
-    upload(desk, [("notes.txt", b"grey stone")])
-    assert desk.documents.tolist() == ["grey stone"]
-    desk.chooser.earlier.value = earlier
-    assert desk.documents.to_dict() == expected
+def test_a_second_file_of_the_same_name_is_kept_too(mine):
+    upload(mine, [("notes.txt", b"red sea"), ("notes.txt", b"blue sky")])
+    upload(mine, [("Notes.txt", b"green hill"), ("notes.txt", b"red sea")], add=True)
+    expected = {"notes.txt": "red sea", "notes-2.txt": "blue sky", "Notes-3.txt": "green hill"}
+    assert mine.documents.to_dict() == restart().documents.to_dict() == expected
+    earlier = mine.name
+    upload(mine, [("notes.txt", b"grey stone")])
+    assert mine.documents.tolist() == ["grey stone"]
+    open_again(mine, earlier)
+    assert mine.documents.to_dict() == expected
 
 
 @given(st.lists(st.text(max_size=300) | st.sampled_from(["con.txt", "a.", "../b", "A", "a"])))
 def test_any_names_can_be_stored_and_no_file_is_lost(names):
-    files = uploads.joined({}, [(name, b"%d" % n) for n, name in enumerate(names)])
+    files = uploads.new_files([(name, b"%d" % n) for n, name in enumerate(names)], {})
     assert len({name.casefold() for name in files}) == len(names)
     assert not any(
         re.search(rf"[. ]$|{FORBIDDEN}|^{RESERVED}", name) or len(name.encode()) > 255
@@ -104,24 +90,24 @@ def test_any_names_can_be_stored_and_no_file_is_lost(names):
     )
 
 
-def test_a_restart_comes_back_to_the_corpus_as_it_was_read(desk):
-    desk.chooser.options.controls["split"].value = "lines"
+def test_a_restart_comes_back_to_the_corpus_as_it_was_read(mine):
+    mine.chooser.options.controls["split"].value = "lines"
     again = restart()
-    assert again.documents.equals(desk.documents) and len(again.documents) == 240
+    assert again.documents.equals(mine.documents) and len(again.documents) == 240
     assert again.chooser.options.controls["split"].value == "lines"
     Path("other.txt").write_text("red sea")
-    assert restart("other.txt").name == "other.txt" and restart().name == desk.name
+    assert restart("other.txt").name == "other.txt" and restart().name == mine.name
 
 
-def test_running_the_cell_again_finds_a_file_that_was_missing(desk):
-    own.choose(desk, "late.txt")
+def test_running_the_cell_again_finds_a_file_that_was_missing(mine):
+    own.choose(mine, "late.txt")
     Path("late.txt").write_text("red sea")
-    own.choose(desk, "late.txt")
-    assert desk.name == "late.txt"
+    own.choose(mine, "late.txt")
+    assert mine.name == "late.txt"
 
 
 @pytest.mark.parametrize("lost", ["shelf*", "*.json"])
-def test_a_corpus_that_is_lost_is_not_replaced_in_silence(lost, desk):
+def test_a_corpus_that_is_lost_is_not_replaced_in_silence(lost, mine):
     (path,) = Path("my-corpora").glob(lost)
     shutil.rmtree(path) if path.is_dir() else path.write_text("{")
     again = restart()
@@ -133,19 +119,19 @@ def test_a_corpus_that_is_lost_is_not_replaced_in_silence(lost, desk):
 def test_an_upload_that_cannot_be_stored_still_works_and_says_so(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     Path("my-corpora").write_text("a file is in the way")
-    desk = restart()
-    upload(desk, [("a.txt", b"red sea")])
-    assert desk.name == "a.txt" and "a restart will lose it" in shown(desk.chooser)
+    mine = restart()
+    upload(mine, [("a.txt", b"red sea")])
+    assert mine.name == "a.txt" and "a restart will lose it" in shown(mine.chooser)
 
 
-def test_the_run_button_asks_the_questions_as_they_are_now(desk, monkeypatch):
+def test_the_run_button_asks_the_questions_as_they_are_now(mine, monkeypatch):
     notebook = {"my_questions": PAIRS}
-    monkeypatch.setattr(desks, "get_ipython", lambda: SimpleNamespace(user_ns=notebook))
-    boxes = [own.analogies(desk, PAIRS), own.settings_grid(desk, PAIRS, [1, 2], [4])]
+    monkeypatch.setattr(follower, "get_ipython", lambda: SimpleNamespace(user_ns=notebook))
+    boxes = [own.analogies(mine, PAIRS), own.settings_grid(mine, PAIRS, [1, 2], [4])]
     notebook["my_questions"] = new = PAIRS + "\nof for\nwith from"
-    desk.check()  # as after any cell
+    mine.check()  # as after any cell
     for box, fresh in zip(
-        boxes, [own.analogies(desk, new), own.settings_grid(desk, new, [1, 2], [4])], strict=True
+        boxes, [own.analogies(mine, new), own.settings_grid(mine, new, [1, 2], [4])], strict=True
     ):
         assert "Your questions have changed" in shown(box)
         box.explorer.buttons["Run"].click()
@@ -154,9 +140,9 @@ def test_the_run_button_asks_the_questions_as_they_are_now(desk, monkeypatch):
 
 
 def test_all_of_a_save_travels_in_the_zip_of_work_and_opens_in_one_step(
-    desk, tmp_path, monkeypatch
+    mine, tmp_path, monkeypatch
 ):
-    folder, scores = save(desk), shown(own.analogies(desk, PAIRS))
+    folder, scores = save(mine), shown(own.analogies(mine, PAIRS))
     about = json.loads(Path(folder, "about.json").read_bytes())
     assert len(about["files"]) == 12 and about["scores"]["total"] == 12
     assert len(about["scores"]["contest"]["on the half for choosing"]) == 2
@@ -169,20 +155,20 @@ def test_all_of_a_save_travels_in_the_zip_of_work_and_opens_in_one_step(
     assert not left_out and not packing.restore(tmp_path / "work.zip").refused
 
     again = restart()
-    assert again.documents.equals(desk.documents)
+    assert again.documents.equals(mine.documents)
     upload(again, [("a.txt", b"red sea")])
     monkeypatch.setattr(study, "GloVe", None)  # nothing is trained again
-    again.chooser.earlier.value = folder
-    assert again.documents.equals(desk.documents) and again.settings == SMALL
-    assert np.array_equal(again.vectors.values, desk.vectors.values)
+    open_again(again, folder)
+    assert again.documents.equals(mine.documents) and again.settings == SMALL
+    assert np.array_equal(again.vectors.values, mine.vectors.values)
     assert "Of your 12 questions" in shown(again.chooser)
-    assert shown(own.training(again, Settings())) == shown(own.training(desk, SMALL))
+    assert shown(own.training(again, Settings())) == shown(own.training(mine, SMALL))
     box = own.analogies(again, "france french\nspain spanish")
     assert shown(box) == scores and "are those saved in" in box.banner.value
 
 
-def test_an_edited_cell_wins_over_the_opened_folder_even_across_a_restart(desk):
-    desk.chooser.earlier.value = save(desk)
+def test_an_edited_cell_wins_over_the_opened_folder_even_across_a_restart(mine):
+    open_again(mine, save(mine))
     edited = replace(SMALL, dim=5)
     for settings in (edited, edited, SMALL):
         again = restart()
@@ -191,26 +177,26 @@ def test_an_edited_cell_wins_over_the_opened_folder_even_across_a_restart(desk):
         assert ">2<" in shown(own.analogies(again, "the a\nin on"))
 
 
-def test_saved_vectors_are_never_paired_with_a_text_that_has_changed(desk):
-    folder = save(desk)
-    upload(desk, [("more.txt", b"red sea")], add=True)
-    desk.chooser.earlier.value = folder
-    assert "has changed since they were saved" in shown(desk.chooser)
-    assert "only saved vectors" in shown(own.search(desk))
+def test_saved_vectors_are_never_paired_with_a_text_that_has_changed(mine):
+    folder = save(mine)
+    next(Path().glob("my-corpora/*/shelf 3.txt")).write_text("red sea")
+    open_again(mine, folder)
+    assert "not the same as when they were saved" in shown(mine.chooser)
+    assert "only saved vectors" in shown(own.search(mine))
 
 
 def test_a_folder_that_the_first_release_saved_opens(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     shutil.copytree(RELEASED, "my-vectors")
-    desk = restart()
-    desk.chooser.earlier.value = desk.chooser.earlier.options[1][1]
-    own.training(desk, SMALL)
-    assert desk.settings.min_count == 800 and desk.vectors.values.shape[1] == 10
+    mine = restart()
+    mine.chooser.earlier.value = mine.chooser.earlier.options[1][1]
+    own.training(mine, SMALL)
+    assert mine.settings.min_count == 800 and mine.vectors.values.shape[1] == 10
     boxes = [
-        own.neighbours(desk),
-        own.word_map(desk),
-        own.analogies(desk, PAIRS),
-        own.solver(desk, PAIRS),
+        own.neighbours(mine),
+        own.word_map(mine),
+        own.analogies(mine, PAIRS),
+        own.solver(mine, PAIRS),
     ]
     assert [box.explorer.error for box in boxes] == [None] * 4
 
@@ -218,8 +204,8 @@ def test_a_folder_that_the_first_release_saved_opens(tmp_path, monkeypatch):
 @pytest.mark.parametrize(
     "about", ["{", "[]", '{"format": 2}', '{"format": 1, "settings": {"x": 1}}']
 )
-def test_a_damaged_folder_is_refused(about, desk):
-    folder, vectors = save(desk), desk.vectors
+def test_a_damaged_folder_is_refused(about, mine):
+    folder, vectors = save(mine), mine.vectors
     Path(folder, "about.json").write_text(about)
-    desk.chooser.earlier.value = folder
-    assert "about.json is missing, damaged" in shown(desk.chooser) and desk.vectors is vectors
+    open_again(mine, folder)
+    assert "about.json is missing, damaged" in shown(mine.chooser) and mine.vectors is vectors

@@ -7,7 +7,7 @@ import pandas as pd
 import pytest
 
 from vsm_lessons.explorers import own
-from vsm_lessons.explorers.own.desk import Desk
+from vsm_lessons.explorers.own.current import CurrentCorpus
 from vsm_lessons.explorers.own.documents import short_names
 from vsm_lessons.files.spreadsheet import rows_of
 from vsm_lessons.retrieval import encoding
@@ -17,12 +17,12 @@ SHELF = "text\nFixing your lorry <b>\nA rose in June\nThe tides of the sea\nBrea
 
 
 @pytest.fixture
-def desk(tmp_path, monkeypatch):
+def mine(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     monkeypatch.setenv("VSM_CACHE", str(tmp_path / "cache"))
     (tmp_path / "shelf.csv").write_text(SHELF, encoding="utf-8")
-    own.choose(desk := Desk(), "shelf.csv")
-    return desk
+    own.choose(mine := CurrentCorpus(), "shelf.csv")
+    return mine
 
 
 def shown(box):
@@ -30,25 +30,25 @@ def shown(box):
     return json.dumps(box.view.rows, ensure_ascii=False)
 
 
-def test_without_the_models_none_is_offered(desk):
-    controls = own.search(desk).explorer.controls
+def test_without_the_models_none_is_offered(mine):
+    controls = own.search(mine).explorer.controls
     assert controls["model"].options == ("BM25", "TF-IDF") and "rerank" not in controls
 
 
 @pytest.mark.needs("minilm", "reranker")
-def test_each_model_finds_a_paraphrase(desk):
-    box = own.search(desk).explorer
+def test_each_model_finds_a_paraphrase(mine):
+    box = own.search(mine).explorer
     box.controls["query"].value = "truck repair"
     assert "Nothing found" in shown(box)
     for control, value in [("model", "Encoder"), ("model", "Hybrid"), ("rerank", True)]:
         box.controls[control].value = value
         box.wait()
         assert shown(box).index("lorry &lt;b&gt;") < shown(box).index("A rose")
-    assert {"Encoder", "Hybrid"} < set(desk.engines())
+    assert {"Encoder", "Hybrid"} < set(mine.engines())
 
 
 @pytest.mark.needs("minilm")
-def test_the_box_stays_free_while_it_encodes_and_a_pause_loses_nothing(desk, monkeypatch):
+def test_the_box_stays_free_while_it_encodes_and_a_pause_loses_nothing(mine, monkeypatch):
     started, go_on, encode = Event(), Event(), Encoder.encode
 
     def slow(*arguments):
@@ -59,7 +59,7 @@ def test_the_box_stays_free_while_it_encodes_and_a_pause_loses_nothing(desk, mon
     monkeypatch.setattr(Encoder, "encode", slow)
     monkeypatch.setattr(encoding, "_LOT", 1)
     monkeypatch.setattr(encoding, "cores", lambda: 1)
-    box = own.search(desk).explorer
+    box = own.search(mine).explorer
     box.controls["model"].value = "Encoder"
     assert started.wait(60)
     box.controls["query"].value = "rose"
@@ -68,10 +68,10 @@ def test_the_box_stays_free_while_it_encodes_and_a_pause_loses_nothing(desk, mon
     assert "<mark>rose</mark>" in shown(box)
     go_on.set()
     box.wait()
-    assert desk.study.dense is None and "tides" not in shown(box)
+    assert mine.study.dense is None and "tides" not in shown(box)
     box.controls["model"].value = "Encoder"
     box.wait()
-    assert desk.study.dense.encoded == 3 and "tides" in shown(box)
+    assert mine.study.dense.encoded == 3 and "tides" in shown(box)
 
 
 def test_a_long_name_is_shown_short_and_saved_whole():

@@ -1,22 +1,21 @@
 """Keeping a learner's vectors, in a new folder each time, and opening such a folder again."""
 
 import json
-import re
 from collections.abc import Mapping
 from dataclasses import dataclass
-from itertools import count
 from pathlib import Path
 from typing import Any
 
 from vsm_lessons.datasets.vector_export import write_projector, write_vectors
 from vsm_lessons.errors import InputError
 from vsm_lessons.files.decoding import decode
+from vsm_lessons.files.uploads import slug
 from vsm_lessons.files.vectors import read_vectors
 from vsm_lessons.glove import Settings
-from vsm_lessons.support.writing import make_folder, replacing
+from vsm_lessons.support.writing import free_place, make_folder, replacing
 from vsm_lessons.vectors import WordVectors
 
-FORMAT = 1
+FORMAT = 2
 VECTORS, ABOUT, QUESTIONS = "vectors.txt", "about.json", "questions.txt"
 
 
@@ -39,11 +38,11 @@ def keep_vectors(
 ) -> Path:
     """Write word2vec's text, the Projector's files, about.json and any questions: all or none.
 
-    They go to the first of NAME-1, NAME-2 ... in `folder` that does not exist, which is returned.
+    They go to the first of NAME, NAME-2 ... in `folder` that does not exist, which is returned.
     """
     folder = Path(folder).expanduser()
     make_folder(folder)
-    free = next(path for n in count(1) if not (path := folder / f"{slug(name)}-{n}").exists())
+    free = free_place(folder / slug(name))
     with replacing(free) as draft:
         write_projector(vectors, draft)
         write_vectors(vectors, draft / VECTORS)
@@ -73,12 +72,3 @@ def open_kept(folder: str | Path) -> Kept:
     path = folder / QUESTIONS
     questions = decode(str(path), path.read_bytes(), None) if path.is_file() else ""
     return Kept(read_vectors(folder / VECTORS), settings, questions, about)
-
-
-def slug(name: str) -> str:
-    """A file's name as the start of a folder's.
-
-    >>> slug("My notes (2).txt")
-    'My-notes-2'
-    """
-    return re.sub(r"[^\w-]+", "-", Path(name).stem)[:40].strip("-") or "corpus"

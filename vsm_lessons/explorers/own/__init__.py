@@ -2,7 +2,7 @@
 
 from vsm_lessons.explorers.own.choosing import choose
 from vsm_lessons.explorers.own.comparing import groups
-from vsm_lessons.explorers.own.desk import the_desk
+from vsm_lessons.explorers.own.current import the_desk
 from vsm_lessons.explorers.own.documents import (
     clusters,
     concepts,

@@ -1,8 +1,9 @@
-"""Choosing a corpus, and seeing at once how it was read."""
+"""The box in which a learner chooses a corpus, and sees at once how it was read."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from pathlib import Path
+from time import localtime, strftime
 from typing import Any
 
 import ipywidgets as widgets
@@ -11,18 +12,18 @@ import traitlets
 from anywidget import AnyWidget
 from markupsafe import Markup
 
-from vsm_lessons.datasets.keeping import ABOUT, is_kept
-from vsm_lessons.datasets.named import CORPORA
-from vsm_lessons.datasets.uploads import UPLOADS
 from vsm_lessons.errors import InputError, OptionError
 from vsm_lessons.explorers import controls
 from vsm_lessons.explorers.frame import Explorer
-from vsm_lessons.explorers.own.desk import Desk, caution
-from vsm_lessons.explorers.own.holding import Files
-from vsm_lessons.explorers.own.memory import Choice, Memory, recall
-from vsm_lessons.explorers.own.options import Options, on_enter
+from vsm_lessons.explorers.own.adding import add_path, add_upload
+from vsm_lessons.explorers.own.choice import OF_CORPUS, OF_SOURCE, Choice, choice_of
+from vsm_lessons.explorers.own.current import CurrentCorpus
+from vsm_lessons.explorers.own.follower import caution
+from vsm_lessons.explorers.own.memory import earlier, recall
+from vsm_lessons.explorers.own.options import Options, on_enter, put_on_show
 from vsm_lessons.explorers.templates import render
 from vsm_lessons.explorers.view import Panels, chips, note, opening
+from vsm_lessons.files.uploads import UPLOADS
 from vsm_lessons.languages import LANGUAGES
 from vsm_lessons.plots.shortening import short_name
 from vsm_lessons.study import NEEDS
@@ -38,132 +39,185 @@ class _Upload(AnyWidget):
 
 
 class Chooser(Explorer):
-    """Puts on the desk what the learner uploads or names. A refusal leaves the desk as it was."""
+    """Each action makes a new `choice`, and reads it. The controls only show that choice.
+
+    While it has a `refusal`, such as a question to answer, the corpus in use stays as it was.
+    """
 
     children: Sequence[widgets.Widget]
 
-    def __init__(self, desk: Desk) -> None:
-        self.desk, self._problem, self.refused = desk, "", ""
-        self._wanted: tuple[Choice, Files] = Choice(""), ()  # it may be waiting for an option
-        self.options = Options(self._read_again)
+    def __init__(self, current: CurrentCorpus) -> None:
+        self.current, self.choice = current, Choice()
+        self.refusal: InputError | None = None
+        self.options = Options(lambda: self.refresh(self._read_again), self._show_options)
         self.earlier = controls.choice("Open again", [""])
-        self.earlier.observe(self._on_earlier, "value")
+        self.earlier.observe(self._open, "value")
+        self.part = controls.choice("To take out", [""])
         path = controls.text("or give a path or a name", "", width="27em")
-        on_enter(path, self.read_path)
         place = controls.slider("Look at document", 1, 1, 1)
-        super().__init__(
-            "Choose a corpus", self._draw, {"Read": self.read_path}, path=path, place=place
-        )
+        actions = {"Read": self._read_path, "Add": self._add_path, "Take out": self._take_out}
+        super().__init__("Choose a corpus", self._draw, actions, path=path, place=place)
+        read, add, take_out = self.buttons.values()
+        on_enter(path, read.click)
         self.inbox = widgets.Label()
         self.inbox.on_msg(lambda _, message, buffers: self.receive(message, buffers))
-        heading, bar, view = self.children
-        bar.children = [_Upload(inbox=self.inbox.model_id), path, self.buttons["Read"]]
-        more = widgets.HBox([*self.options.controls.values(), self.earlier, place])
-        self.children = [heading, bar, more.add_class("vsm-controls"), view]
+        rows = [
+            [_Upload(inbox=self.inbox.model_id), path, read, add],
+            [*(self.options[n] for n in ("source", "more", *OF_SOURCE)), self.part, take_out],
+            [*(self.options[name] for name in OF_CORPUS), self.earlier, place],
+        ]
+        bars = [widgets.HBox(row).add_class("vsm-controls") for row in rows]
+        self.children = [self.children[0], *bars, self.view]
+        self._show(self.choice, None)
 
-    def read_path(self) -> None:
-        """With no new path, this reads the same files again: they may have been edited."""
-        path = self._path()
-        if path and path != self._wanted[0].source:
-            self.read(Choice(path))
+    def read(self, choice: Choice, cells: dict[str, str] | None = None) -> None:
+        """Make a choice the corpus in use, or else keep it here, to be mended."""
+        self.view.show([f"Reading {choice.name}…"])
+        self.choice = choice  # with what to say after an interrupt:
+        self.refusal = InputError(f"{choice.name} was not read to the end. Press Read.")
+        try:
+            self.current.load(choice, cells or {})
+        except InputError as error:
+            self._show(choice, error.with_traceback(None))
         else:
-            self._read_again()
+            self._show(self.current.loaded.choice, None)
 
     def receive(self, message: dict[str, Any], buffers: Sequence[memoryview]) -> None:
         """An upload: the files' `names` with their bytes, or the `size` of too large a one."""
-        if names := message.get("names"):
-            now = self.desk.held.choice
-            choice = now if message.get("add") and now and now.is_upload else Choice("")
-            self.read(choice, list(zip(names, map(bytes, buffers), strict=True)))
-        else:
-            self.refuse(
-                f"That upload comes to {message['size'] / 1e6:,.1f} MB, past this button's limit "
-                f"of {MAX_UPLOAD // 10**6} MB. Drag it into JupyterLab's list of files, on the "
-                "left, and give its name as the path."
-            )
 
-    def read(self, choice: Choice, new: Files = (), cells: dict[str, str] | None = None) -> None:
-        name = new[0][0] if new else choice.source
-        same = choice.source == self._wanted[0].source and new == self._wanted[1]
-        self._want(choice, new, self.options.columns if same else [])
-        self.view.show([f"Reading {name}…"])
-        self._problem = f"{name} was not read to the end. Try again."  # after an interrupt
-        self.refresh(lambda: self._load(choice, new, cells))
+        def with_files() -> Choice:
+            if "names" not in message:
+                raise InputError(
+                    f"That upload comes to {message['size'] / 1e6:,.1f} MB, past this button's "
+                    f"limit of {MAX_UPLOAD // 10**6} MB. Drag it into JupyterLab's list of files, "
+                    "on the left, and give its name as the path."
+                )
+            files = zip(message["names"], map(bytes, buffers), strict=True)
+            start = replace(self.choice, saved="") if message.get("add") else Choice()
+            return add_upload(start, files, self.current.uploads)
 
-    def refuse(self, problem: str) -> None:
-        self._problem = problem
-        self.list_earlier()
-        self.refresh()
-
-    def _load(self, choice: Choice, new: Files, cells: dict[str, str] | None) -> None:
-        try:
-            if not (choice.source or new):
-                raise InputError("Upload a file, or give a path.")
-            self.desk.load(choice, new, cells)
-        except OptionError as error:  # the files wait, while the learner answers
-            self._problem = f"{error} {self.options.point_to(error)}"
-        except InputError as error:
-            self._problem, self.refused = str(error), self._path()
-            self._show_held()
-            self.controls["path"].value = self.refused
-        else:
-            self._problem = self.refused = ""
-            self._show_held()
-        self.list_earlier()
-
-    def _show_held(self) -> None:
-        held, place = self.desk.held, self.controls["place"]
-        self._want(held.choice or Choice(""), (), held.reading.columns if held.reading else [])
-        place.value, place.max = 1, len(held.study.documents) if held.study else 1
-
-    def _want(self, choice: Choice, new: Files, columns: list[str]) -> None:
-        self._wanted = choice, new
-        is_data_set = choice.source in CORPORA and not Path(choice.source).exists()
-        self.options.show(choice, columns, is_data_set)
-        self.controls["path"].value = "" if new or choice.is_upload else choice.source
-
-    def _read_again(self) -> None:
-        choice, new = self._wanted
-        self.read(replace(choice, **self.options.values()), new)
+        self.refresh(lambda: self._bring(with_files))
 
     def list_earlier(self) -> None:
-        """Saved folders and uploads, the newest first."""
-        here = self.desk.workspace
-        saved = filter(is_kept, (about.parent for about in here.glob(f"*/*/{ABOUT}")))
-        folders = {*saved, *filter(Path.is_dir, here.glob(f"{UPLOADS}/[!.]*"))}
-        newest = sorted(folders, key=lambda folder: -folder.stat().st_mtime)
-        paths = [folder.relative_to(here).as_posix() for folder in newest]
-        self.earlier.options = [("choose…", ""), *((short_name(path, 40), path) for path in paths)]
-        self.earlier.value, self.earlier.disabled = "", not folders
+        entries: list[tuple[str, Choice | str]] = [("choose…", "")]
+        for time, choice in earlier(self.current.workspace):
+            name, when = short_name(choice.name, 32), strftime("%d %b, %H:%M", localtime(time))
+            entries.append((name if choice.saved else f"{name} ({when})", choice))
+        self.earlier.options = entries
+        self.earlier.value, self.earlier.disabled = "", len(entries) == 1
 
-    def _on_earlier(self, change: dict[str, Any]) -> None:
-        if change["new"]:
-            self.read(Choice(change["new"]))
+    def _bring(self, new_choice: Callable[[], Choice]) -> None:
+        """Read something new. If it is refused, and no answer would help, it is forgotten."""
+        before = self.choice, self.refusal
+        try:
+            self.read(new_choice())
+            if self.refusal and not self._question():
+                raise self.refusal
+        except InputError as error:
+            self._show(*before)
+            raise self._unchanged(str(error)) from None
+        self.controls["path"].value = ""
+
+    def _read_path(self) -> None:
+        if path := self._path():
+            self._bring(lambda: choice_of(path, self.current.uploads))
+        else:
+            self._read_again()
+
+    def _add_path(self) -> None:
+        if path := self._path():
+            self._bring(
+                lambda: add_path(replace(self.choice, saved=""), path, self.current.uploads)
+            )
+
+    def _take_out(self) -> None:
+        if self.part.value:
+            choice, in_use = self.choice.without(*self.part.value), self.current.loaded.choice
+            if choice.sources in ((), in_use.sources):  # the learner gives up what was refused
+                self._show(in_use, None)
+            else:
+                self.read(replace(choice, saved=""))
+
+    def _read_again(self) -> None:
+        """With the options as they are now. Saved vectors stay, unless their corpus is changed."""
+        choice = self.options.applied_to(self.choice)
+        if not choice.name:
+            raise InputError("Upload a file, or give a path.")
+        if choice != self.choice and self.current.loaded.study:
+            choice = replace(choice, saved="")
+        self.read(choice, self.current.cells)
+
+    def _open(self, change: dict[str, Any]) -> None:
+        if choice := change["new"]:
+            self.refresh(lambda: self._bring(lambda: choice) if choice.saved else self.read(choice))
 
     def _path(self) -> str:
         return self.controls["path"].value.strip().strip("\"'")  # Windows copies it with quotes
 
+    def _question(self) -> OptionError | None:
+        problem = self.refusal or self.current.loaded.problem
+        return problem if isinstance(problem, OptionError) and problem.option else None
+
+    def _unchanged(self, reason: str) -> InputError:
+        return InputError(
+            reason + f" Nothing has changed. {self.current}." * bool(self.current.name)
+        )
+
+    def _show(self, choice: Choice, refusal: InputError | None) -> None:
+        """The source on show is the one with a problem, or else the same as before, or the last."""
+        self.choice, self.refusal = choice, refusal
+        paths = [source.path for source in choice.sources]
+        path = getattr(refusal or self.current.loaded.problem, "path", self.options["source"].value)
+        self._show_options(path if path in paths else "".join(paths[-1:]))
+        self._list_parts()
+        self.list_earlier()
+        study, place = self.current.loaded.study, self.controls["place"]
+        place.value, place.max = 1, len(study.documents) if study else 1
+
+    def _show_options(self, path: str) -> None:
+        self.options.show(
+            self.choice, path, self.current.loaded.columns.get(path), self._question()
+        )
+
+    def _list_parts(self) -> None:
+        """What can be taken out: all but the last text of the corpus in use."""
+        parts: list[tuple[str, tuple[str, str] | str]] = [("choose…", "")]
+        for source in self.choice.sources:
+            if len(self.choice.sources) > 1 or not self.current.loaded.choice.source(source.path):
+                parts.append((short_name(source.name, 30), (source.path, "")))
+            if len(source.files) > 1:
+                parts += [(short_name(file, 30), (source.path, file)) for file in source.files]
+        self.part.options, self.part.value = parts, ""
+        for control in (self.part, self.buttons["Take out"]):
+            put_on_show(control, len(parts) > 1)
+
     def _draw(self, path: str, place: int) -> Panels:
-        held = self.desk.held
-        if self._problem:
-            unchanged = f" Nothing has changed. {self.desk}." if held.name else ""
-            raise InputError(self._problem + unchanged)
-        waiting = self._path() not in ("", self._wanted[0].source)
-        panels: Panels = [
-            note("Press Enter to read that path. Below is the corpus in use.") if waiting else "",
-            *map(caution, dict.fromkeys(held.cautions)),
-            render("saved.html", folder=held.opened, kept=held.kept) if held.kept else "",
-        ]
-        return [*filter(None, panels), *(self._describe(place) if held.study else [])]
+        loaded, question = self.current.loaded, self._question()
+        cure = f" Set “{self.options[question.option].description}” above." if question else ""
+        if self.refusal:
+            raise self._unchanged(f"{self.refusal}{cure}")
+        panels: Panels = []
+        if self._path():
+            panels.append(
+                note("Press Enter to read that path, or Add. Below is the corpus in use.")
+            )
+        if self.current.not_stored:
+            panels.append(caution(self.current.not_stored))
+        if loaded.problem:
+            only = "Only the vectors are open, without their corpus."
+            panels.append(caution(f"{only} {loaded.problem}{cure}"))
+        if loaded.kept:
+            panels.append(render("saved.html", folder=loaded.choice.saved, kept=loaded.kept))
+        return panels + (self._describe(place) if loaded.study else [])
 
     def _describe(self, place: int) -> Panels:
-        study, reading, choice = self.desk.study, self.desk.reading, self.desk.held.choice
+        study, reading = self.current.study, self.current.reading
         text, language = study.documents.iloc[place - 1], study.content_words.language
         facts = [f"Language: {LANGUAGES.get(language, language)}."]
         if len(reading.fields.columns):
             facts.append(opening(f"Fields: {', '.join(map(str, reading.fields))}.", 100))
-        if choice and choice.is_upload:
-            facts.append(f"Stored in {choice.source}.")
+        if stored := [source.path for source in self.choice.sources if source.files]:
+            facts.append(opening(f"Stored in {', '.join(stored)}.", 100))
         numbers = {name: f"{number:,}" for name, number in study.profile.items()}
         verdicts = {method: study.verdict(method) or "Large enough." for method in NEEDS}
         return [
@@ -176,20 +230,29 @@ class Chooser(Explorer):
         ]
 
 
-def choose(desk: Desk, source: str | Path = "paragraphs") -> Explorer:
-    """The desk's one chooser. `source` is a path, a data set's name or a saved folder.
+def choose(current: CurrentCorpus, source: str | Path = "paragraphs") -> Explorer:
+    """The one box that chooses the corpus. `source` is a path, a data set's name or a saved folder.
 
     What the learner then chooses in the box stays, over a restart too, until `source` is edited.
     """
-    if not isinstance(desk.chooser, Chooser):
-        desk.chooser = Chooser(desk)
-    source, restarted = str(source), not desk.name
-    if restarted or source != desk.named_in_cell or source == desk.chooser.refused:
-        desk.named_in_cell = source
-        try:
-            memory = (restarted and recall(desk.workspace, source)) or Memory(Choice(source))
-        except InputError as error:
-            desk.chooser.refuse(str(error))
-        else:
-            desk.chooser.read(memory.choice, cells=memory.cells)
-    return desk.chooser
+    if not isinstance(current.chooser, Chooser):
+        current.chooser = Chooser(current)
+    box = current.chooser
+    source, is_edited = str(source), str(source) != current.named_in_cell
+    current.named_in_cell = source
+
+    def start() -> None:
+        if not current.name and (last := recall(current.workspace, source)):
+            if last.choice is None:
+                raise InputError(
+                    f"{UPLOADS}/{last.path.name}, the note of which corpus you chose, is damaged. "
+                    "Choose the corpus again."
+                )
+            box.read(last.choice, last.cells)
+        elif is_edited:
+            box.read(choice_of(source, current.uploads))
+        elif box.refusal:  # a missing file may be there by now
+            box.read(box.choice)
+
+    box.refresh(start)
+    return box

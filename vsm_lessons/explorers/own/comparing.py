@@ -1,7 +1,9 @@
 """Two groups of the learner's documents, against shuffled groups."""
 
 import re
+from contextlib import suppress
 from functools import partial
+from string import digits
 from threading import Event
 
 import numpy as np
@@ -12,8 +14,9 @@ from markupsafe import Markup
 from vsm_lessons.errors import InputError, suggest
 from vsm_lessons.explorers import controls
 from vsm_lessons.explorers.background import BackgroundExplorer
-from vsm_lessons.explorers.own.desk import Desk, Follower
-from vsm_lessons.explorers.own.holding import conditions
+from vsm_lessons.explorers.own.choice import conditions
+from vsm_lessons.explorers.own.current import CurrentCorpus
+from vsm_lessons.explorers.own.follower import Follower
 from vsm_lessons.explorers.own.options import on_enter
 from vsm_lessons.explorers.templates import render
 from vsm_lessons.explorers.view import Excerpt, Panels, note, opening
@@ -25,7 +28,7 @@ from vsm_lessons.study.groups import AUTOMATIC, DOCUMENT
 from vsm_lessons.study.shuffling import LEVEL
 from vsm_lessons.support.wording import listed
 
-ROWS, PAGES, KEPT_RESULTS = 8, 60, 6
+ROWS, PAGES, KEPT_RESULTS, MOST_FIELDS = 8, 60, 6, 100
 TITLE, REST = "Is the difference real?", "the rest"
 VIEWS = {"frequency": "terms", "company": "company", "the shuffles": "shuffled"}
 
@@ -43,7 +46,7 @@ class Comparing(BackgroundExplorer):
         self.asked = self.first.value, ""
         self.latest: Test | None = None  # the last that was given to the background
         self.results: dict[Test, Comparison | Exception] = {}
-        unit = controls.choice("Unit", [AUTOMATIC, DOCUMENT, *study.fields.columns[:100]])
+        unit = controls.choice("Unit", [AUTOMATIC, DOCUMENT, *study.fields.columns[:MOST_FIELDS]])
         unit.observe(lambda _: self._ask(), "value")  # a new test, so of the groups as now typed
         super().__init__(
             TITLE,
@@ -89,8 +92,8 @@ class Comparing(BackgroundExplorer):
         self.results = dict([*self.results.items(), (test, result)][-KEPT_RESULTS:])
 
 
-def groups(desk: Desk) -> Follower:
-    return Follower(desk, TITLE, "search", lambda: Comparing(desk.study))
+def groups(current: CurrentCorpus) -> Follower:
+    return Follower(current, TITLE, "search", lambda: Comparing(current.study))
 
 
 def _groups(study: Study, one: str, other: str) -> dict[str, np.ndarray]:
@@ -101,15 +104,26 @@ def _groups(study: Study, one: str, other: str) -> dict[str, np.ndarray]:
 
 
 def _members(study: Study, group: str) -> np.ndarray:
-    """A group is given by conditions on the fields, or by a part of the documents' names."""
+    """A group is given by conditions on the fields, or by a part of the documents' names.
+
+    The number at the end of a name only counts the documents, and so is no part of it. Where the
+    group could also mean other documents, by a field's value, the learner has to say so.
+    """
     if re.search("[=<>]", group):
         return meeting(study.fields, conditions(group))
-    named = (
-        study.documents.index.astype(str).str.casefold().str.contains(group.casefold(), regex=False)
-    )
+    names = study.documents.index.astype(str).str.casefold().str.rstrip(digits)
+    named = np.asarray(names.str.contains(group.casefold().strip("\"'"), regex=False))
+    meant = []
+    for condition in (f"{field} = {group}" for field in study.fields.columns[:MOST_FIELDS]):
+        with suppress(InputError):
+            if (meeting(study.fields, [condition]) != named).any():
+                meant.append(condition)
+    if meant:
+        longer = ", or else a longer part of the documents' names" * bool(named.any())
+        raise InputError(f"{group!r} is the value of a field. Write {listed(meant, 5)}{longer}.")
     if not named.any():
         raise InputError(f"No document has {group!r} in its name. {_how_to_write(study)}")
-    return np.asarray(named)
+    return named
 
 
 def _opening_group(fields: pd.DataFrame) -> str:

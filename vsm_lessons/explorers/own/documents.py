@@ -12,7 +12,8 @@ from vsm_lessons.explorers.engines import side_by_side
 from vsm_lessons.explorers.frame import Explorer
 from vsm_lessons.explorers.hits import concordance_table
 from vsm_lessons.explorers.latent import concept_map
-from vsm_lessons.explorers.own.desk import VECTORS, Desk, Follower
+from vsm_lessons.explorers.own.current import VECTORS, CurrentCorpus
+from vsm_lessons.explorers.own.follower import Follower
 from vsm_lessons.explorers.templates import render
 from vsm_lessons.explorers.view import Excerpt, Panels, note, opening
 from vsm_lessons.kmeans import NOWHERE, kmeans
@@ -23,11 +24,11 @@ TOP, USES = 10, 7
 MOST_GROUPS, SAMPLES = 12, 3
 
 
-def top_terms(desk: Desk) -> Follower:
+def top_terms(current: CurrentCorpus) -> Follower:
     """The commonest terms of the corpus, beside the heaviest of one document."""
 
     def build() -> Explorer:
-        study = desk.study
+        study = current.study
         commonest = study.term_totals["cf"].nlargest(TOP)
         whole = plots.bars(commonest, x="count", y="term", title="Commonest in the corpus")
 
@@ -44,14 +45,14 @@ def top_terms(desk: Desk) -> Follower:
         size = len(study.documents)
         return Explorer("Top terms", draw, place=controls.slider("Document", size // 2, 1, size))
 
-    return Follower(desk, "Top terms", "top terms", build)
+    return Follower(current, "Top terms", "top terms", build)
 
 
-def contexts(desk: Desk) -> Follower:
+def contexts(current: CurrentCorpus) -> Follower:
     """A concordance: a word or a phrase in the places where it is used."""
 
     def build() -> Explorer:
-        documents, page = desk.documents, desk.reading.page
+        documents, page = current.documents, current.reading.page
 
         def draw(word: str) -> Panels:
             uses = concordance_table(documents, word, USES, page)
@@ -62,25 +63,25 @@ def contexts(desk: Desk) -> Follower:
             )
             return [note(shown), short_names(uses)]
 
-        word = controls.text("Word or phrase", desk.study.keywords[0], width="28em")
+        word = controls.text("Word or phrase", current.study.keywords[0], width="28em")
         return Explorer("Concordance", draw, word=word)
 
-    return Follower(desk, "Concordance", "search", build)
+    return Follower(current, "Concordance", "search", build)
 
 
-def engines(desk: Desk) -> Follower:
+def engines(current: CurrentCorpus) -> Follower:
     def build() -> Explorer:
-        query = desk.opening_word(desk.vectors)
-        return side_by_side(desk.engines(), query)
+        query = current.opening_word(current.vectors)
+        return side_by_side(current.engines(), query)
 
-    return Follower(desk, "The engines side by side", VECTORS, build)
+    return Follower(current, "The engines side by side", VECTORS, build)
 
 
-def clusters(desk: Desk) -> Follower:
+def clusters(current: CurrentCorpus) -> Follower:
     """k-means, with the terms that set each group apart and a few documents of one group."""
 
     def build() -> Explorer:
-        study = desk.study
+        study = current.study
         weights = study.shared_weights
         average = weights.values.mean(axis=0)
 
@@ -122,14 +123,14 @@ def clusters(desk: Desk) -> Follower:
             read=reading,
         )
 
-    return Follower(desk, "Clusters", "clusters", build)
+    return Follower(current, "Clusters", "clusters", build)
 
 
-def concepts(desk: Desk) -> Follower:
+def concepts(current: CurrentCorpus) -> Follower:
     def build() -> Explorer:
-        return concept_map(desk.study.latent, desk.study.keywords[0])
+        return concept_map(current.study.latent, current.study.keywords[0])
 
-    return Follower(desk, "The concept map", "LSA", build)
+    return Follower(current, "The concept map", "LSA", build)
 
 
 def short_names(table: pd.DataFrame) -> Excerpt:

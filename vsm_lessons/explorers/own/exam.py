@@ -15,7 +15,8 @@ from vsm_lessons.datasets.evaluation import parse_questions
 from vsm_lessons.errors import InputError
 from vsm_lessons.explorers import controls
 from vsm_lessons.explorers.frame import Explorer
-from vsm_lessons.explorers.own.desk import VECTORS, Desk, Follower, following
+from vsm_lessons.explorers.own.current import VECTORS, CurrentCorpus
+from vsm_lessons.explorers.own.follower import Follower, following
 from vsm_lessons.explorers.solver import solver as analogy_solver
 from vsm_lessons.explorers.view import Panels, note
 from vsm_lessons.vectors import UNKNOWN, WordVectors
@@ -23,12 +24,12 @@ from vsm_lessons.vectors import UNKNOWN, WordVectors
 FEW_QUESTIONS = 100
 
 
-def analogies(desk: Desk, text: str) -> Follower:
+def analogies(current: CurrentCorpus, text: str) -> Follower:
     """The score on the learner's questions, beside a baseline, and the misses."""
-    in_cell = desk.questions = following(text)
+    in_cell = current.questions = following(text)
 
     def build() -> Explorer:
-        vectors, (questions, warned) = desk.vectors, _parse(desk.asked(in_cell))
+        vectors, (questions, warned) = current.vectors, _parse(current.asked(in_cell))
         results = _answers(vectors, questions)
         baseline = evaluate(vectors, questions, "only-b")
         scores = pd.concat([by_category(results), by_category(results.assign(category="(all)"))])
@@ -51,43 +52,45 @@ def analogies(desk: Desk, text: str) -> Follower:
         views = {"the scores": ""} | {f"answers: {name}": name for name in scores.index[:-1]}
         return Explorer("Your analogies", draw, show=controls.choice("Show", views))
 
-    return Follower(desk, "Your analogies", VECTORS, build, in_cell)
+    return Follower(current, "Your analogies", VECTORS, build, in_cell)
 
 
-def solver(desk: Desk, text: str) -> Follower:
+def solver(current: CurrentCorpus, text: str) -> Follower:
     """It opens on the first of the learner's questions that it can answer, if there is one."""
     in_cell = following(text)
 
     def build() -> Explorer:
-        vectors = desk.vectors
+        vectors = current.vectors
         a, a_star, b = vectors.words[:3]
         with suppress(InputError):  # the box above has said what is wrong
-            results = _answers(vectors, _parse(desk.asked(in_cell))[0])
+            results = _answers(vectors, _parse(current.asked(in_cell))[0])
             a, a_star, b = results.loc[results["answered"].idxmax(), ["a", "a_star", "b"]]
         return analogy_solver(vectors, a, a_star, b)
 
-    return Follower(desk, "The analogy solver", VECTORS, build, in_cell)
+    return Follower(current, "The analogy solver", VECTORS, build, in_cell)
 
 
-def settings_grid(desk: Desk, text: str, windows: Sequence[int], dims: Sequence[int]) -> Follower:
+def settings_grid(
+    current: CurrentCorpus, text: str, windows: Sequence[int], dims: Sequence[int]
+) -> Follower:
     """Train a model for each window and dim. Choose on one half of the questions."""
     in_cell = following(text)
 
     def build() -> Explorer:
-        text = desk.asked(in_cell)
+        text = current.asked(in_cell)
         questions = _parse(text)[0]
-        _answers(desk.vectors, questions)  # refuse questions that are of no use before training
+        _answers(current.vectors, questions)  # refuse questions that are of no use before training
         scores = pd.concat(
-            sweep.score(model, desk.study.train(model).vectors, {"yours": questions})
-            for model in sweep.grid(windows, dims, [desk.settings.seed], desk.settings)
+            sweep.score(model, current.study.train(model).vectors, {"yours": questions})
+            for model in sweep.grid(windows, dims, [current.settings.seed], current.settings)
         )
         halves = sweep.summarise(scores, ["half", "window", "dim"]).set_index(["window", "dim"])
         choose, report = (halves[halves["half"] == half] for half in ("choose", "report"))
         if not (choose["answered"].any() and report["answered"].any()):
             raise InputError("Too few questions can be answered to make two halves. Write more.")
         window, dim = choose["accuracy"].idxmax()
-        desk.contests[text] = {
-            "settings": asdict(desk.settings),
+        current.contests[text] = {
+            "settings": asdict(current.settings),
             "on the half for choosing": records(choose.reset_index()),
             "the best on the other half": records(report.loc[[(window, dim)]].reset_index())[0],
         }
@@ -108,15 +111,15 @@ def settings_grid(desk: Desk, text: str, windows: Sequence[int], dims: Sequence[
 
         return Explorer("Choosing settings", draw, reveal=controls.switch("Show the other half"))
 
-    return Follower(desk, "Choosing settings", VECTORS, build, in_cell)
+    return Follower(current, "Choosing settings", VECTORS, build, in_cell)
 
 
-def scores_to_keep(desk: Desk, text: str) -> dict[str, Any]:
+def scores_to_keep(current: CurrentCorpus, text: str) -> dict[str, Any]:
     """The scores of the vectors in use on these questions, and any contest held on them."""
-    results = evaluate(desk.vectors, _parse(text)[0])
+    results = evaluate(current.vectors, _parse(text)[0])
     whole = records(by_category(results.assign(category="")))[0]
     categories = records(by_category(results).reset_index())
-    return whole | {"categories": categories, "contest": desk.contests.get(text)}
+    return whole | {"categories": categories, "contest": current.contests.get(text)}
 
 
 def records(table: pd.DataFrame) -> list[dict[str, Any]]:

@@ -13,20 +13,21 @@ from vsm_lessons.errors import InputError
 from vsm_lessons.explorers import controls
 from vsm_lessons.explorers.frame import Explorer
 from vsm_lessons.explorers.own.choosing import Chooser
-from vsm_lessons.explorers.own.desk import VECTORS, Desk, Follower
+from vsm_lessons.explorers.own.current import VECTORS, CurrentCorpus
 from vsm_lessons.explorers.own.exam import scores_to_keep
+from vsm_lessons.explorers.own.follower import Follower
 from vsm_lessons.explorers.view import Panels, chips, note
 from vsm_lessons.glove import Settings
 
 
-def training(desk: Desk, settings: Settings) -> Follower:
+def training(current: CurrentCorpus, settings: Settings) -> Follower:
     """Train GloVe. The explorers below use these vectors."""
-    desk.use(settings)
+    current.use(settings)
 
     def build() -> Explorer:
-        used = desk.settings
-        vectors, losses = desk.study.train(used)
-        counts = desk.study.corpus.frequencies()
+        used = current.settings
+        vectors, losses = current.study.train(used)
+        counts = current.study.corpus.frequencies()
         kept = counts[vectors.words]
         summary = (
             f"{len(vectors):,} of the {len(counts):,} different terms have a vector. They make up "
@@ -49,46 +50,51 @@ def training(desk: Desk, settings: Settings) -> Follower:
             show=controls.choice("Show", list(views)),
         )
 
-    return Follower(desk, "Training", VECTORS, build)
+    return Follower(current, "Training", VECTORS, build)
 
 
-def save(desk: Desk, folder: str | Path = "my-vectors") -> Follower:
+def save(current: CurrentCorpus, folder: str | Path = "my-vectors") -> Follower:
     """A button that writes the vectors, questions and scores to a new folder within `folder`."""
 
     def build() -> Explorer:
-        ready = f"Ready to save {len(desk.study.train(desk.settings).vectors):,} words."
+        ready = f"Ready to save {len(current.study.train(current.settings).vectors):,} words."
         saved: list[Path] = []
         last_saved = ""
 
         def write() -> None:
             nonlocal last_saved
             box.view.show(["Saving…"])
-            vectors, losses = desk.study.train(desk.settings)
-            about = desk.held.about() | {"settings": asdict(desk.settings), "losses": losses}
-            questions = desk.asked(desk.questions)
+            vectors, losses = current.study.train(current.settings)
+            about = current.loaded.about() | {
+                "settings": asdict(current.settings),
+                "losses": losses,
+            }
+            questions = current.asked(current.questions)
             with suppress(InputError):  # questions with a slip in them are kept too
-                about["scores"] = scores_to_keep(desk, questions)
+                about["scores"] = scores_to_keep(current, questions)
             if last_saved == repr((about, questions)) and saved[-1].is_dir():
                 return  # a second press, with nothing new to save
-            saved.append(keep_vectors(vectors, folder, desk.name, about, questions))
+            saved.append(keep_vectors(vectors, folder, current.name, about, questions))
             last_saved = repr((about, questions))
-            if isinstance(desk.chooser, Chooser):
-                desk.chooser.list_earlier()
+            if isinstance(current.chooser, Chooser):
+                current.chooser.list_earlier()
 
         def draw() -> Panels:
             again = "To come back to it, choose it under “Open again” in the first box."
             lines = [f"Saved in {saved[-1]}. {again}"] if saved else [ready]
-            return [*lines, *_left_behind(desk)]
+            return [*lines, *_left_behind(current)]
 
         box = Explorer("Save the vectors", draw, {"Save": write})
         return box
 
-    return Follower(desk, "Save the vectors", VECTORS, build)
+    return Follower(current, "Save the vectors", VECTORS, build)
 
 
-def _left_behind(desk: Desk) -> list[str]:
+def _left_behind(current: CurrentCorpus) -> list[str]:
     """The saved folder points to the text, and holds no copy: it may be given to other people."""
-    source = desk.held.choice.source if desk.held.choice else ""
-    inside = Path(source).expanduser().resolve().is_relative_to(desk.workspace.resolve())
-    remark = f"The text stays in {source}, outside your folder. Download my work will not take it."
-    return [] if inside else [note(remark)]
+    here = current.workspace.resolve()
+    return [
+        note(f"The text stays in {path}, outside your folder. Download my work will not take it.")
+        for path in (source.path for source in current.loaded.choice.sources)
+        if not Path(path).expanduser().resolve().is_relative_to(here)
+    ]

@@ -1,75 +1,85 @@
-"""Which corpus the learner chose, kept in their folder so that it outlasts the kernel."""
+"""Notes of the corpora that the learner chose, kept in their folder to outlast the kernel."""
 
 import hashlib
 import json
-import re
 import time
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict
 from pathlib import Path
+from typing import NamedTuple
 
-from vsm_lessons.datasets.uploads import UPLOADS
-from vsm_lessons.errors import InputError
+from vsm_lessons.datasets.keeping import ABOUT, is_kept
+from vsm_lessons.explorers.own.choice import Choice, choice_of, from_format_1, from_json
+from vsm_lessons.files.uploads import UPLOADS, Uploads
 from vsm_lessons.support.writing import make_folder, replacing
 
-FORMAT = 1
+FORMAT = 2
 
 
-@dataclass(frozen=True)
-class Choice:
-    """A path or a data set's name, and how to read it. "" leaves an option to the reader."""
-
-    source: str
-    column: str = ""
-    encoding: str = ""
-    split: str = "auto"
-    language: str = ""
-    stop_words: str = ""
-    where: str = ""
-
-    def __post_init__(self) -> None:
-        if not all(isinstance(value, str) for value in vars(self).values()):
-            raise TypeError("Every part of a choice is a string.")
-
-    @property
-    def is_upload(self) -> bool:
-        return re.fullmatch(rf"{UPLOADS}/[\w-]+", self.source) is not None
-
-
-@dataclass
-class Memory:
+class Note(NamedTuple):
     """`cells` has what the notebook's cells said when a saved folder was opened, "" once edited."""
 
-    choice: Choice
-    cells: dict[str, str] = field(default_factory=dict)
+    time: float
+    choice: Choice | None  # None, if the note is damaged
+    cells: dict[str, str]
+    path: Path
 
 
-def remember(workspace: Path, named_in_cell: str, memory: Memory) -> None:
-    """There is a file for each source that a cell names, so two notebooks can have two corpora."""
-    if memory == (recall(workspace, named_in_cell, strict=False) or Memory(Choice(named_in_cell))):
-        return
-    make_folder(workspace / UPLOADS)
-    record = {"format": FORMAT, "time": time.time(), **asdict(memory)}
-    with replacing(workspace / UPLOADS / f"{_stem(named_in_cell)}.json") as draft:
-        draft.write_text(json.dumps(record, indent=2), encoding="utf-8")
+def remember(workspace: Path, named_in_cell: str, choice: Choice, cells: dict[str, str]) -> None:
+    """Write the note of these sources. Each name that a notebook's cell gives has its own notes."""
+    last = recall(workspace, named_in_cell)
+    before = last.choice if last else choice_of(named_in_cell, Uploads(workspace))
+    if choice != before or cells != (last.cells if last else {}):
+        make_folder(workspace / UPLOADS)
+        record = {"format": FORMAT, "time": time.time(), "choice": asdict(choice), "cells": cells}
+        name = f"chosen-{_hash(named_in_cell)}-{_hash(_identity(choice))}.json"
+        with replacing(workspace / UPLOADS / name) as draft:
+            draft.write_text(json.dumps(record, indent=2), encoding="utf-8")
 
 
-def recall(workspace: Path, named_in_cell: str, strict: bool = True) -> Memory | None:
-    """The latest choice. Restoring a zip of work may have put a second file beside the first."""
-    memories = {}
-    for path in (workspace / UPLOADS).glob(f"{_stem(named_in_cell)}*.json"):
-        try:
-            record = json.loads(path.read_bytes())
-            if record["format"] <= FORMAT:
-                memory = Memory(Choice(**record["choice"]), dict(record["cells"]))
-                memories[float(record["time"])] = memory
-        except (OSError, ValueError, LookupError, TypeError, RecursionError):
-            if strict:
-                raise InputError(
-                    f"{UPLOADS}/{path.name}, the note of which corpus you chose, is damaged. "
-                    "Choose the corpus again."
-                ) from None
-    return memories[max(memories)] if memories else None
+def recall(workspace: Path, named_in_cell: str) -> Note | None:
+    """The latest note of the notebook whose cell gives this name."""
+    notes = _notes(workspace, _hash(named_in_cell))
+    return notes[-1] if notes else None
 
 
-def _stem(named_in_cell: str) -> str:
-    return "chosen-" + hashlib.sha256(named_in_cell.encode()).hexdigest()[:8]
+def earlier(workspace: Path) -> list[tuple[float, Choice]]:
+    """Each corpus as it was last read, and each saved folder, with its time. The newest first."""
+    found = {
+        _identity(note.choice): (note.time, note.choice)
+        for note in _notes(workspace, "")
+        if note.choice and not note.choice.saved
+        if all((workspace / s.path).is_dir() for s in note.choice.sources if s.files)
+    }
+    noted = {workspace / source.path for _, choice in found.values() for source in choice.sources}
+    folders = {about.parent for about in workspace.glob(f"*/*/{ABOUT}") if is_kept(about.parent)}
+    folders |= set(filter(Path.is_dir, workspace.glob(f"{UPLOADS}/[!.]*"))) - noted
+    for folder in folders:  # release 0.2.0 left uploads without a note
+        path = folder.relative_to(workspace).as_posix()
+        found[path] = folder.stat().st_mtime, choice_of(path, Uploads(workspace))
+    return sorted(found.values(), key=lambda entry: -entry[0])
+
+
+def _notes(workspace: Path, prefix: str) -> list[Note]:
+    notes = [_read(path, workspace) for path in workspace.glob(f"{UPLOADS}/chosen-{prefix}*.json")]
+    return sorted(notes, key=lambda note: note.time)
+
+
+def _read(path: Path, workspace: Path) -> Note:
+    try:
+        record = json.loads(path.read_bytes())
+        if record["format"] == 1:
+            choice = from_format_1(record["choice"], Uploads(workspace), [])
+        else:
+            choice = from_json(record["choice"])
+        return Note(float(record["time"]), choice, dict(record["cells"]), path)
+    except (OSError, ValueError, LookupError, TypeError, RecursionError):
+        return Note(path.lstat().st_mtime, None, {}, path)
+
+
+def _identity(choice: Choice) -> str:
+    """What stays the same when an option is changed."""
+    return json.dumps([choice.saved, *((source.path, source.files) for source in choice.sources)])
+
+
+def _hash(text: str) -> str:
+    return hashlib.sha256(text.encode()).hexdigest()[:8]

@@ -12,8 +12,9 @@ from vsm_lessons.datasets.engines import default_encoder
 from vsm_lessons.explorers import controls
 from vsm_lessons.explorers.background import BackgroundExplorer
 from vsm_lessons.explorers.hits import hits_table, nothing_found, unknown_words
-from vsm_lessons.explorers.own.desk import Desk, Follower
+from vsm_lessons.explorers.own.current import CurrentCorpus
 from vsm_lessons.explorers.own.documents import short_names
+from vsm_lessons.explorers.own.follower import Follower
 from vsm_lessons.explorers.view import Panels, note
 from vsm_lessons.retrieval import EncoderSearch, Engine, Reranked, hybrid
 
@@ -25,8 +26,8 @@ Asked = tuple[str, str, bool]  # the query, the model, and whether to rerank
 class SearchBox(BackgroundExplorer):
     """Offers the pretrained models that are on this machine and know the documents' language."""
 
-    def __init__(self, desk: Desk) -> None:
-        self.study, self.page = desk.study, desk.reading.page
+    def __init__(self, current: CurrentCorpus) -> None:
+        self.study, self.page = current.study, current.reading.page
         bm25 = self.study.bm25
         self.quick = {"BM25": bm25, "TF-IDF": bm25.using(self.study.tfidf)}
         self.encoder = default_encoder(bm25.pipeline.language)
@@ -86,5 +87,5 @@ class SearchBox(BackgroundExplorer):
         return [unknown_words(engine, query), short_names(table)]
 
 
-def search(desk: Desk) -> Follower:
-    return Follower(desk, "Search", "search", partial(SearchBox, desk))
+def search(current: CurrentCorpus) -> Follower:
+    return Follower(current, "Search", "search", partial(SearchBox, current))

@@ -25,7 +25,7 @@ async function render({ model, el }) {
   };
   el.append(
     button("Upload files…", "Begin a new corpus. Earlier uploads stay in your folder.", false),
-    button("Add files…", "Add to the upload that is in use.", true),
+    button("Add files…", "Add to the corpus that is in use.", true),
     input,
   );
 }

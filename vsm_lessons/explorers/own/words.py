@@ -10,7 +10,8 @@ from markupsafe import Markup
 from vsm_lessons.errors import InputError
 from vsm_lessons.explorers import controls
 from vsm_lessons.explorers.frame import Explorer, whose
-from vsm_lessons.explorers.own.desk import VECTORS, Desk, Follower
+from vsm_lessons.explorers.own.current import VECTORS, CurrentCorpus
+from vsm_lessons.explorers.own.follower import Follower
 from vsm_lessons.explorers.view import Panels
 from vsm_lessons.explorers.word_map import word_map_explorer
 from vsm_lessons.study import overlap as course_overlap
@@ -20,14 +21,14 @@ WHOLE, HALVES = "all the documents", ["one half", "the other half"]
 MAPPED = 150
 
 
-def neighbours(desk: Desk, overlap: Callable[..., Any] | None = None) -> Follower:
+def neighbours(current: CurrentCorpus, overlap: Callable[..., Any] | None = None) -> Follower:
     """A word's neighbours in the whole corpus, and in each half of it."""
 
     def build() -> Explorer:
-        models, counts = {WHOLE: desk.vectors}, None
+        models, counts = {WHOLE: current.vectors}, None
         with suppress(InputError):  # a half is too small, or only saved vectors are open
-            counts = desk.study.corpus.frequencies()
-            halves = [desk.study.train(desk.settings, half).vectors for half in (0, 1)]
+            counts = current.study.corpus.frequencies()
+            halves = [current.study.train(current.settings, half).vectors for half in (0, 1)]
             models |= dict(zip(HALVES, halves, strict=True))
 
         def draw(word: str) -> Panels:
@@ -51,23 +52,23 @@ def neighbours(desk: Desk, overlap: Callable[..., Any] | None = None) -> Followe
                 whose("overlap", overlap),
             ]
 
-        first_word = desk.opening_word(*models.values())
+        first_word = current.opening_word(*models.values())
         return Explorer("Neighbours", draw, word=controls.word("Word", first_word))
 
-    return Follower(desk, "Neighbours", VECTORS, build)
+    return Follower(current, "Neighbours", VECTORS, build)
 
 
-def word_map(desk: Desk) -> Follower:
+def word_map(current: CurrentCorpus) -> Follower:
     """The commonest words that are not stop words in the corpus's language."""
 
     def build() -> Explorer:
-        vectors, words = desk.vectors, None
-        if desk.held.study:
+        vectors, words = current.vectors, None
+        if current.loaded.study:
             common = vectors.words[: 20 * MAPPED].tolist()
-            words = list(filter(None, desk.study.content_words.terms(common)))[:MAPPED] or common
-        return word_map_explorer(vectors, desk.opening_word(vectors), words)
+            words = list(filter(None, current.study.content_words.terms(common)))[:MAPPED] or common
+        return word_map_explorer(vectors, current.opening_word(vectors), words)
 
-    return Follower(desk, "The word map", VECTORS, build)
+    return Follower(current, "The word map", VECTORS, build)
 
 
 def _columns(lists: dict[str, pd.Series], marked: set[str]) -> pd.DataFrame:

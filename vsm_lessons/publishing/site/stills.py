@@ -10,7 +10,7 @@ from markupsafe import Markup
 from vsm_lessons.exercises.feedback import prose
 from vsm_lessons.exercises.questions import Question, QuestionBox
 from vsm_lessons.explorers.frame import Explorer
-from vsm_lessons.explorers.own.desk import Follower
+from vsm_lessons.explorers.own.follower import Follower
 from vsm_lessons.explorers.stepper import Stepper
 from vsm_lessons.plots.theme import CONFIG
 from vsm_lessons.publishing.site.templates import render
