@@ -5,7 +5,9 @@ import shutil
 from pathlib import Path
 
 import numpy as np
+import pandas as pd
 import pytest
+from openpyxl import Workbook
 
 from tests.explorers.corpus_box import (
     give_path,
@@ -18,9 +20,11 @@ from tests.explorers.corpus_box import (
     upload,
 )
 from vsm_lessons import study
+from vsm_lessons.errors import InputError
 from vsm_lessons.explorers import own
 from vsm_lessons.files.vectors import read_vectors
 from vsm_lessons.glove import Settings
+from vsm_lessons.study.groups import find_units
 
 SMALL = Settings(dim=2, window=2, epochs=2, min_count=2)
 ALWAYS = {"language", "stop_words", "where"}
@@ -128,7 +132,33 @@ def test_a_value_without_its_field_is_not_looked_for_in_the_ids(group, meant, su
 def test_a_number_is_not_matched_with_the_numbers_of_the_documents(mine):
     upload(mine, [("lines.txt", "\n".join(ANSWERS).encode())])
     set_option(mine, "split", "lines")
-    assert isinstance(compared(mine, "1"), ValueError)
+    assert isinstance(compared(mine, "1"), InputError)
+
+
+def test_a_tables_rows_are_units_but_the_pages_of_one_text_are_not():
+    fields = pd.DataFrame({"file": ["a"] * 24 + ["b"]})
+    groups = {"early": fields.index < 12, "late": fields.index >= 12}
+    assert find_units(fields, groups, "automatic").sizes == (12, 13)
+    with pytest.raises(InputError, match="'file'"):
+        find_units(fields.assign(page=fields.index), groups, "automatic")
+
+
+def test_each_question_of_the_reader_is_answered_for_the_source_that_raised_it(mine):
+    book = Workbook()
+    for sheet in (book.active, book.create_sheet("Autumn")):
+        for row in [["Ann", "Too cold"], ["Bo", f"A fine view of {sheet.title}"]]:
+            sheet.append(row)
+    book.save("rooms.xlsx")
+    upload(mine, LETTERS)
+    give_path(mine, "rooms.xlsx", "Add")
+    for option, answer in [("sheet", "Autumn"), ("header", False)]:
+        assert len(mine.documents) == 2
+        set_option(mine, option, answer)
+    assert restart().documents.tolist()[2:] == ["Too cold", "A fine view of Autumn"]
+    assert mine.loaded.choice.sources[0].options == {}
+    set_option(mine, "sheet", "?")
+    set_option(mine, "sheet", "Sheet")
+    assert mine.documents["rooms.xlsx:2"] == "A fine view of Sheet"
 
 
 def test_only_the_controls_that_may_be_needed_are_on_show(mine):

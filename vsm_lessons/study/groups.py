@@ -87,14 +87,17 @@ def _largest_units(fields: pd.DataFrame, first: np.ndarray, second: np.ndarray) 
     """The field that keeps most documents together, such as the author.
 
     Nearly all its values must lie within one group, and enough must be left to shuffle. Parts of
-    one file are kept together however few files there are.
+    one file are kept together however few files there are, but the rows of a table are no parts.
     """
     counts = {DOCUMENT: int((first | second).sum())}
     for name, column in fields.items():
         units = _units(fields, name, first, second)
         in_both = column[first].dropna().drop_duplicates().isin(column[second]).sum()
         nested = in_both <= len(units.in_first) / 10
-        if name in ORIGINS or (nested and min(units.sizes) >= ENOUGH_UNITS):
+        # Only its pages could put a text in both groups. So such a file without pages is a table.
+        is_table = name == "file" and in_both and "page" not in fields
+        is_origin = name in ORIGINS and not (is_table and min(units.sizes) < LEAST_UNITS)
+        if is_origin or (nested and min(units.sizes) >= ENOUGH_UNITS):
             counts[name] = len(units.in_first)
     return min(counts, key=counts.__getitem__)
 

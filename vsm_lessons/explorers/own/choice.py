@@ -1,5 +1,6 @@
 """The one record of a learner's corpus: its sources, each with the options to read it with."""
 
+import re
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
@@ -98,9 +99,10 @@ def from_format_1(record: dict[str, Any], uploads: Uploads, files: list[str]) ->
 
 
 def conditions(text: str) -> list[str]:
-    """Conditions on fields, as a learner types them in one box.
+    """Conditions on fields, as a learner types them in one box. A value may stand in quotes.
 
-    >>> conditions("year >= 1900; party=Whig;")
-    ['year >= 1900', 'party=Whig']
+    >>> conditions('year >= 1900; party = "Whig";')
+    ['year >= 1900', 'party = Whig']
     """
-    return [part.strip() for part in text.split(";") if part.strip()]
+    parts = filter(None, map(str.strip, re.findall(r'(?:"[^"]*"|[^;])+', text)))
+    return [re.sub(r"""([=<>]\s*)["'“‘](.*)["'”’]$""", r"\1\2", part) for part in parts]

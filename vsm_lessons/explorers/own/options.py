@@ -33,9 +33,9 @@ ENTRIES: dict[str, dict[Any, str]] = {
     "column": {"": "automatic"},
     "encoding": {"": "UTF-8"} | ENCODINGS,
     "split": {"": "automatic"} | {method: method for method in METHODS},
-    "header": {"": "automatic", True: "the first row", False: "none"},
+    "header": {"": "automatic", True: "there is one", False: "there is none"},
     "id_column": {"": "automatic", "none": "number the rows"},
-    "sheet": {"": "automatic"},
+    "sheet": {"": "automatic", "?": "list them"},  # no sheet has that name, so the reader asks
 }
 MOST_ENTRIES = 500
 
@@ -88,7 +88,7 @@ class Options:
         if columns is not None:
             needed |= {"more", "column" if columns else "split"}
             if self["more"].value:
-                needed |= {"encoding", "split", *["header", "id_column"] * bool(columns)}
+                needed |= {"encoding", "split", *["header", "id_column", "sheet"] * bool(columns)}
         if question:
             needed.add(question.option)
             if question.option != "header":  # whose two answers are in ENTRIES
