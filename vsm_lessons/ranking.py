@@ -179,21 +179,35 @@ def _check_names(engine: Searchable, collection: TestCollection) -> None:
 def measures(engine: Searchable, collection: TestCollection) -> pd.DataFrame:
     """A row for each query: AP, nDCG@10, RR and R@100, just as trec_eval would give them."""
     _check_names(engine, collection)
-    return mark_run(run_queries(engine, collection.queries), collection.relevant)
+    return mark_run(run_queries(engine, collection), collection.relevant)
 
 
-def run_queries(engine: Searchable, queries: pd.Series) -> Run:
+def run_queries(engine: Searchable, collection: TestCollection) -> Run:
     """The first 1,000 hits of each query, in trec_eval's order.
 
     It reads scores in single precision, and of equal ones puts the later name first.
     """
     run: Run = {}
+    queries = collection.queries
     for name, query in progress(queries.items(), "Searching", total=len(queries)):
+        itself = [name] if _is_a_document(name, collection) else []
         with without_bars():
-            scores = engine.search(query, DEPTH)["score"].astype(np.float32)
+            scores = engine.search(query, DEPTH + len(itself))["score"].astype(np.float32)
+        scores = scores[~scores.index.isin(itself)].iloc[:DEPTH]
         order = np.lexsort(([trec_name(hit) for hit in scores.index], scores))
         run[name] = scores.iloc[order[::-1]]
     return run
+
+
+def _is_a_document(query: Hashable, collection: TestCollection) -> bool:
+    """Whether a query is in the corpus under its own id. As in BEIR, it is then no hit for itself.
+
+    Queries and documents are often both numbered, so the same number needs the same text too.
+    """
+    documents, text = collection.documents, collection.queries[query]
+    if query not in documents.index or query in relevant_names(collection.relevant[query]):
+        return False
+    return not str(query).isdecimal() or f"\n{documents[query]}".endswith(f"\n{text}")
 
 
 def trec_name(name: Hashable) -> str:

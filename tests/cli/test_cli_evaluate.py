@@ -12,9 +12,12 @@ from scipy import stats
 
 from vsm_lessons import ranking
 from vsm_lessons.cli import main
+from vsm_lessons.datasets import Reading
+from vsm_lessons.datasets.downloads import locate
 from vsm_lessons.errors import InputError
 from vsm_lessons.files.judgements import read_collection, read_judgements, read_queries
-from vsm_lessons.retrieval import Engine
+from vsm_lessons.latent_search import LSASearch
+from vsm_lessons.retrieval import BM25Search, Engine, Search
 from vsm_lessons.support.paths import DATA
 
 THEIRS = {"AP": "map", "nDCG@10": "ndcg_cut_10", "RR": "recip_rank", "R@100": "recall_100"}
@@ -153,13 +156,149 @@ def test_queries_as_people_save_them(tmp_path, name, text):
 def test_a_fault_is_named(tmp_path, queries, judgements, cause):
     files = written(tmp_path / "q.csv", queries), written(tmp_path / "j.txt", judgements)
     with pytest.raises(InputError, match=cause):
-        read_collection(pd.Series({"a": "sea"}), *files)
+        read_collection(Reading(pd.Series({"a": "sea"}), ""), *files)
 
 
 def test_what_does_not_match_up_is_said(tmp_path):
     queries = written(tmp_path / "q.csv", "id,text\nq1,sea\nq2,sky")
     judgements = written(tmp_path / "j", "q1 0 7 1\nq1 0 lost 1\nq3 0 7 1")
     said = []
-    collection = read_collection(pd.Series({7: "sea"}), queries, judgements, say=said.append)
-    assert collection.relevant == {"q1": {7: 1, "lost": 1}}
+    collection = read_collection(
+        Reading(pd.Series({7: "sea"}), ""), queries, judgements, say=said.append
+    )
+    assert collection.relevant == {"q1": {"7": 1, "lost": 1}}
+    assert collection.documents.to_dict() == {"7": "sea"}
     assert "'q2'" in said[0] and "'q3'" in said[1] and "'lost'" in said[2]
+
+
+TEXTS = ["red sea waves", "blue sky above", "green hill paths", "old grey town"]
+QUERIES = "id,text\nq1,sea\nq2,sky\n"
+
+
+def mean_of(vsm, files, *options, measure="MAP"):
+    """The files are the corpus, the queries and the judgements, in that order."""
+    for name, text in files.items():
+        Path(name).parent.mkdir(exist_ok=True)
+        written(Path(name), text)
+    names = dict.fromkeys(name.partition("/")[0] for name in files)
+    return json.loads(vsm(*names, *options, "--json").out)["means"][0][measure]
+
+
+def rows(header="", line="{n}\t{text}"):
+    return header + "".join(line.format(n=n, text=text) + "\n" for n, text in enumerate(TEXTS))
+
+
+@pytest.mark.parametrize(
+    "corpus", [rows(), rows("pid\tpassage\n"), rows("\ttext\n"), rows("_id\ttext\n")]
+)
+def test_ids_from_0_are_the_users_own(vsm, corpus):
+    files = {"c.tsv": corpus, "q.csv": QUERIES, "j": "q1 0 0 1\nq2 0 1 1"}
+    assert mean_of(vsm, files) == 1
+
+
+@pytest.mark.parametrize(
+    ("name", "corpus", "answer"),
+    [
+        ("c.tsv", rows() + f"3\t{TEXTS[3]}", None),
+        ("c.tsv", rows("id\ttext\n") + f"3\t{TEXTS[3]}", None),
+        ("c.tsv", rows("Nr\ttext\n"), "Nr"),
+        ("c.tsv", rows("user_id\tnumber\ttext\n", "1{n}\t{n}\t{text}"), "number"),
+        ("c.csv", "text\n" + "\n\n".join(TEXTS), None),
+        ("c.txt", "\n\n".join(TEXTS), None),
+        ("c.txt", rows(), "1"),
+    ],
+)
+def test_our_numbers_are_not_matched_where_the_judgements_may_mean_theirs(
+    vsm, name, corpus, answer
+):
+    files = {name: corpus, "q.csv": "id,text\nq1,sky\nq2,hill", "j": "q1 0 1 1\nq2 0 2 1"}
+    for file, text in files.items():
+        written(Path(file), text)
+    assert "--id-column" in vsm(*files, status=1).err
+    assert mean_of(vsm, files, "--id-column", "none") == 0  # our 1 is the sea, and our 2 the sky
+    if answer:
+        assert mean_of(vsm, files, "--id-column", answer) == 1
+
+
+def test_lines_are_judged_by_their_numbers_from_1(vsm):
+    files = {"c.txt": "\n".join(TEXTS) + "\n\n", "q.csv": QUERIES, "j": "q1 0 1 1\nq2 0 2 1"}
+    assert mean_of(vsm, files) == 1
+    written(Path("j"), "q1 0 0 1\nq2 0 1 1")
+    assert "document 0" in vsm(*files, status=1).err
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        ",query,doc\n0,q1,a\n1,q1,b\n2,q2,a\n",
+        "Unnamed: 0,query,book\n0,q1,a\n1,q1,b\n2,q2,a\n",
+        "query,doc,rank\nq1,a,0\nq1,b,1\nq2,a,0\n",
+        ",qid,iter,docno,rel,note\n0,q1,0,a,1,x\n1,q1,0,b,1,y\n2,q2,0,a,1,z\n",
+    ],
+)
+def test_only_its_name_makes_a_column_the_grade(tmp_path, text):
+    grades = read_judgements(written(tmp_path / "j.csv", text))
+    assert grades == {"q1": {"a": 1, "b": 1}, "q2": {"a": 1}}
+
+
+@pytest.mark.parametrize(
+    "text", ["query,doc1,doc2\n1,4,7\n2,5,0", "query,doc,Note\n1,4,0", ",0,1\n0,1,4\n1,2,5"]
+)
+def test_a_column_of_unknown_meaning_is_refused(tmp_path, text):
+    with pytest.raises(InputError):
+        read_judgements(written(tmp_path / "j.csv", text))
+
+
+@pytest.mark.parametrize(("own", "other"), [("pro-1", "con-1"), ("1", "2")])
+def test_a_query_in_the_corpus_is_no_hit_for_itself_as_in_beir(vsm, own, other):
+    texts = {own: "ban cars in towns", other: "towns need cars", "9": "the sea"}
+    records = [json.dumps({"_id": id, "title": "On", "text": text}) for id, text in texts.items()]
+    files = {
+        "corpus.jsonl": "\n".join(records),
+        "queries.jsonl": json.dumps({"_id": own, "text": texts[own]}),
+        "test.tsv": f"query-id\tcorpus-id\tscore\n{own}\t{other}\t1\n",
+    }
+    assert mean_of(vsm, files, measure="nDCG@10") == 1
+
+
+def test_a_document_that_only_shares_a_querys_number_stays_a_hit(vsm):
+    files = {"c.txt": "sea\nred sea", "q.csv": "1,the sea", "j": "1 0 2 1"}
+    assert mean_of(vsm, files) == 0.5
+
+
+def test_a_run_names_the_documents_as_the_judgements_do(vsm):
+    files = {f"texts/d{n}.txt": text + " sea" * n for n, text in enumerate(TEXTS)}
+    files |= {"q.csv": QUERIES, "j": "q1 0 d0 1\nq2 0 d1 1"}
+    printed = mean_of(vsm, files, "--run", "run.txt")
+    with open("run.txt", encoding="utf-8") as file:
+        run = pytest.importorskip("pytrec_eval").parse_run(file)
+    theirs = trec_eval({"q1": {"d0": 1}, "q2": {"d1": 1}}, run)
+    assert 0.5 < printed == pytest.approx(np.mean([marks["AP"] for marks in theirs.values()]))
+
+
+def means(vsm, *arguments):
+    return json.loads(vsm(*arguments, "--json").out)["means"][0]
+
+
+def test_a_data_set_brings_its_own_queries(vsm):
+    assert means(vsm, "bookshop") == means(vsm, *SHOP)
+    assert "QUERIES" in vsm("speeches", status=1).err
+
+
+@pytest.mark.needs("med", "cranfield")
+def test_the_classic_collections_by_name(vsm):
+    found = [means(vsm, name)["MAP"] for name in ("med", "cranfield")]
+    assert found == pytest.approx([0.529, 0.307], abs=0.001)
+    assert "another format" in vsm("med", locate("med"), locate("med"), status=1).err
+
+
+def test_the_models_settings_reach_their_engines(vsm, shop):
+    search = Search(shop.documents)
+    for options, model in [
+        (["--k1", 0.3, "--b", 0], BM25Search(search, search.pipeline, k1=0.3, b=0)),
+        (["--model", "lsa", "--k", 7], LSASearch(search, search.pipeline, k=7)),
+    ]:
+        expected = ranking.measures(search.using(model), shop)["AP"].mean()
+        assert means(vsm, "bookshop", *options)["MAP"] == pytest.approx(expected)
+        assert expected != pytest.approx(means(vsm, "bookshop")["MAP"])
+    assert "--model lsa" in vsm("bookshop", "--k", 7, status=1).err

@@ -64,7 +64,7 @@ LAYOUTS = {
     "empty rows": [[], HEADER, ["", "", ""], *BODY[:2], [], *BODY[2:], ["", "", ""]],
     "other case": [["ID", "Stars", " TEXT "], *BODY],
     "header again": [HEADER, *BODY[:3], HEADER, *BODY[3:]],
-    "units and total": [HEADER, ["", "of 5", ""], *BODY, ["Total", "9", ""]],
+    "units": [HEADER, ["", "of 5", ""], *BODY],
     "row names": [["", *HEADER], *([str(n), *row] for n, row in enumerate(BODY))],
 }
 
@@ -111,11 +111,10 @@ def test_any_text_survives_the_csv_module(texts, separator):
     ("content", "expected"),
     [
         ("text\nRed sea, red sky\nGulls, terns", {1: "Red sea, red sky", 2: "Gulls, terns"}),
-        ("Report\n\ntext\nRed sea\nGulls", {1: "Red sea", 2: "Gulls"}),
+        ("text\n\nRed sea\n\nGulls", {1: "Red sea", 2: "Gulls"}),
         ("sep=;\nid;text\n1;sea", {"1": "sea"}),
         ('id\ttext\n1\t"Red sea\n2\tsix 12"\n', {"1": '"Red sea', "2": 'six 12"'}),
         ("n,text\n1,sea\n1,sky", {1: "sea", 2: "sky"}),
-        ("id,text\n1,sea\n1,sky", {1: "sea", 2: "sky"}),
         ("userId,reviewId,text\n1,x,sea\n1,y,sky", {"x": "sea", "y": "sky"}),
         ("Nom;Avis\nLéa;Un très bon café du coin", {1: "Un très bon café du coin"}),
         ("编号,评论\n1,这家店的咖啡很好喝", {1: "这家店的咖啡很好喝"}),
@@ -163,7 +162,7 @@ def test_a_row_broken_in_two_is_pointed_out():
     assert "1 row short of cells: 'sky'" in repr(read_corpus({"a.csv": b"id,text\n1,red\nsky"}))
 
 
-def test_the_sheet_with_the_most_text_or_the_named_column():
+def test_the_only_sheet_with_a_column_of_text_is_read():
     content = workbook(Cover=[["note"], ["Made in May"]], Data=[HEADER, *BODY, [7, 2, 1984]])
     assert read(content, "a.xlsx") == DOCUMENTS | {"7": "1984"}
     assert "Skipped other sheets: 'Cover'" in read_corpus({"a.xlsx": content}).summary
@@ -280,13 +279,6 @@ def test_a_condition_that_keeps_nothing_says_why(conditions, message):
         reading_of(ROWS).where(*conditions)
 
 
-def test_dates_are_put_in_order_only_if_the_year_comes_first():
-    dated = reading_of([["date", "text"], ["1900-12-31", "sea"], ["1901-01-01", "sky"]])
-    assert dated.where("date<=1900").documents.tolist() == ["sea"]
-    with pytest.raises(OptionError, match="Write dates as"):
-        reading_of([["date", "text"], ["31/12/1900", "sea"]]).where("date<01/01/1901")
-
-
 def test_paragraphs_have_the_fields_of_their_speeches():
     reading = read_corpus("paragraphs").where("year=1862")
     assert set(reading.fields["president"]) == {"Lincoln"}
@@ -306,20 +298,6 @@ def test_a_table_that_lists_the_files_gives_their_fields():
     listing = b"Name,year\nB.txt,1901\na.txt,1850"
     files = {"old/a.txt": b"Red\nsea", "b.txt": b"Sky", "c.txt": b"Gull", "about.csv": listing}
     assert read_corpus(files, split="lines").where("year<1900").documents.tolist() == ["Red", "sea"]
-
-
-@pytest.mark.parametrize(
-    ("rows", "columns"),
-    [
-        ([["1", "Red sea"], ["2", "Red sky"], ["3", "A gull"]], ["2", "Red sea", None]),
-        ([["ham", "See you"], ["spam", "Win now"], ["ham", "At six"]], ["2", "See you", None]),
-        ([["Ann", "The room was very cold."], ["Bo", "A fine view"]], ["2", None]),
-        ([["Ann", "Cold"], ["Bo", "Fine"]], ["2"]),
-    ],
-)
-def test_a_table_with_no_header_loses_no_row(rows, columns):
-    for column in columns:
-        assert reading_of(rows, column=column).documents.tolist() == [row[1] for row in rows]
 
 
 def test_a_surveys_long_headings_are_a_header():

@@ -20,6 +20,7 @@ from vsm_lessons.datasets.vector_export import write_projector, write_vectors
 from vsm_lessons.errors import InputError, OptionError
 from vsm_lessons.files import limits
 from vsm_lessons.files.corpora import layout
+from vsm_lessons.files.options import Options
 from vsm_lessons.text import WORDS
 from vsm_lessons.vectors import WordVectors
 
@@ -342,7 +343,7 @@ def test_vectors_and_a_commands_output_are_no_part_of_a_folder(tmp_path):
 def test_a_command_names_the_flag_that_is_the_cure(tmp_path):
     (tmp_path / "a.txt").write_bytes(IN_OTHER_SCRIPTS["gbk"].encode("gbk"))
     with pytest.raises(InputError, match="--encoding gbk"):
-        cli_reading.read(str(tmp_path / "a.txt"))
+        cli_reading.read(str(tmp_path / "a.txt"), Options())
 
 
 def test_an_odd_or_damaged_text_among_others_is_named_and_skipped():

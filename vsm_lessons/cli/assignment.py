@@ -6,6 +6,7 @@ from typing import Annotated
 import typer
 
 from vsm_lessons.cli import common, reading
+from vsm_lessons.files.options import Options
 
 app = typer.Typer(
     name="assignment",
@@ -26,12 +27,16 @@ def new(
     column: reading.ColumnOption = None,
     encoding: reading.EncodingOption = None,
     split: reading.SplitOption = "auto",
+    header: reading.HeaderOption = None,
+    id_column: reading.IdColumnOption = None,
+    sheet: reading.SheetOption = None,
     where: reading.WhereOption = None,
 ) -> None:
     """Write a small assignment that works, to edit. No file is replaced."""
     from vsm_lessons.course.assignments import starting
 
-    documents = reading.read(corpus, column, encoding, split, where).documents
+    options = Options(column, encoding, split, header, id_column, sheet)
+    documents = reading.read(corpus, options, where).documents
     data, kept = starting.new(file.expanduser(), documents)
     common.say(f"Wrote {file}, and {kept:,} of {len(documents):,} documents to {data}.")
     common.say(f'Edit it, and then run: vsm assignment build "{file}" -o "{file.with_suffix("")}"')

@@ -7,6 +7,8 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from vsm_lessons.cli import common, models, reading
+from vsm_lessons.errors import InputError
+from vsm_lessons.files.options import Options
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -14,10 +16,16 @@ if TYPE_CHECKING:
 
 def evaluate(
     corpus: reading.CorpusArgument,
-    queries: Annotated[str, typer.Argument(metavar="QUERIES", help="A table of id and text.")],
+    queries: Annotated[
+        str | None,
+        typer.Argument(
+            metavar="[QUERIES]",
+            help="A table of id and text. bookshop, med and cranfield have their own.",
+        ),
+    ] = None,
     judgements: Annotated[
-        str, typer.Argument(metavar="JUDGEMENTS", help="A file in TREC's or BEIR's form.")
-    ],
+        str | None, typer.Argument(metavar="[JUDGEMENTS]", help="A file in TREC's or BEIR's form.")
+    ] = None,
     model: Annotated[
         list[str] | None,
         typer.Option(
@@ -33,6 +41,9 @@ def evaluate(
             help="Write the hits as a TREC run. With several models, each adds its name to FILE's.",
         ),
     ] = None,
+    k: models.KOption = None,
+    k1: models.K1Option = None,
+    b: models.BOption = None,
     vectors: models.VectorsOption = None,
     encoder: models.EncoderOption = None,
     fusion: models.FusionOption = None,
@@ -43,11 +54,15 @@ def evaluate(
     column: reading.ColumnOption = None,
     encoding: reading.EncodingOption = None,
     split: reading.SplitOption = "auto",
+    header: reading.HeaderOption = None,
+    id_column: reading.IdColumnOption = None,
+    sheet: reading.SheetOption = None,
     as_json: common.JsonOption = False,
 ) -> None:
-    """Mark search models as trec_eval does, and test whether they differ by more than luck."""
+    """Mark search models as trec_eval -c does, and test whether they differ by more than luck."""
     from vsm_lessons import ranking
     from vsm_lessons.datasets.engines import MODELS, Engines
+    from vsm_lessons.datasets.named import COLLECTIONS
     from vsm_lessons.datasets.word_lists import read_word_list
     from vsm_lessons.files.judgements import is_run, read_collection, write_run
     from vsm_lessons.support.checks import one_of
@@ -56,14 +71,32 @@ def evaluate(
     names = list(dict.fromkeys(model or ["bm25"]))
     for name in names:
         one_of("--model", name, MODELS)
-    models.refuse_idle(names, vectors=vectors, encoder=encoder, fusion=fusion, scheduler=scheduler)
+    settings: dict[str, Any] = {
+        "k": k,
+        "k1": k1,
+        "b": b,
+        "vectors": vectors,
+        "encoder": encoder,
+        "fusion": fusion,
+        "scheduler": scheduler,
+    }
+    models.refuse_idle(names, **settings)
     dropped = None if stop_words is None else read_word_list(stop_words, encoding)
     runs = _run_files(run, names)
     ours = [queries, judgements, stop_words, *runs.values(), run and run.parent / EARLIER]
-    documents = reading.read(corpus, column, encoding, split, None, filter(None, ours)).documents
+    options = Options(column, encoding, split, header, id_column, sheet)
+    read = reading.read(corpus, options, None, filter(None, ours))
     with reading.naming_options():
-        collection = read_collection(documents, queries, judgements, encoding, common.say)
-    engines = Engines(documents, language, dropped, vectors, encoder, fusion, scheduler, common.say)
+        if queries and judgements:
+            collection = read_collection(read, queries, judgements, encoding, common.say)
+        elif corpus in COLLECTIONS and not queries and not Path(corpus).exists():
+            collection = COLLECTIONS[corpus]()
+        else:
+            raise InputError(
+                "Give QUERIES and JUDGEMENTS after the corpus. Only these data sets have their "
+                f"own: {', '.join(COLLECTIONS)}."
+            )
+    engines = Engines(collection.documents, language, dropped, say=common.say, **settings)
     marks = {}
     with ExitStack() as files:
         drafts = {
@@ -71,7 +104,7 @@ def evaluate(
             for name, path in runs.items()
         }
         for name, engine in {name: engines.named(name, rerank) for name in names}.items():
-            hits, label = ranking.run_queries(engine, collection.queries), name + "+rerank" * rerank
+            hits, label = ranking.run_queries(engine, collection), name + "+rerank" * rerank
             marks[label] = ranking.mark_run(hits, collection.relevant).rename(columns={"AP": "MAP"})
             if name in drafts:
                 write_run(hits, drafts[name], label)
@@ -103,6 +136,7 @@ def _print(marks: dict[str, "pd.DataFrame"], as_json: bool) -> None:
         common.print_json({"means": means, "tests": gaps, "queries": each})
         return
     common.print_rows(means)
+    common.say("These are trec_eval's means with -c: a query that has no hits counts 0.")
     if gaps:
         print()
         common.print_rows([g | {"p": "<0.001"} if g["p"] < 0.001 else g for g in gaps])

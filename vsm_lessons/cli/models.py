@@ -48,8 +48,22 @@ StopWordsOption = Annotated[
         "--stop-words", metavar="FILE", help="Your own stop words, in place of the language's."
     ),
 ]
+KOption = Annotated[
+    int | None, typer.Option("--k", min=1, metavar="N", help="For --model lsa: its dimensions.")
+]
+K1Option = Annotated[
+    float | None,
+    typer.Option("--k1", metavar="X", help="For BM25: how long repeats count. [default: 1.5]"),
+]
+BOption = Annotated[
+    float | None,
+    typer.Option("--b", metavar="X", help="For BM25: how much length counts. [default: 0.75]"),
+]
 
 _USED_BY = {
+    "k": ["lsa"],
+    "k1": ["bm25", "hybrid"],
+    "b": ["bm25", "hybrid"],
     "vectors": ["vectors"],
     "encoder": ["encoder", "hybrid"],
     "scheduler": ["encoder", "hybrid"],
@@ -57,7 +71,7 @@ _USED_BY = {
 }
 
 
-def refuse_idle(models: Collection[str], **options: str | None) -> None:
+def refuse_idle(models: Collection[str], **options: object) -> None:
     """An option that none of the models would use is a mistake."""
     for option, value in options.items():
         if value is not None and set(models).isdisjoint(users := _USED_BY[option]):

@@ -8,7 +8,8 @@ from typing import TYPE_CHECKING, Annotated, Literal
 import typer
 
 from vsm_lessons.cli.common import say
-from vsm_lessons.errors import InputError
+from vsm_lessons.errors import InputError, OptionError
+from vsm_lessons.files.options import Options
 
 if TYPE_CHECKING:
     from vsm_lessons.datasets import Reading
@@ -31,6 +32,20 @@ EncodingOption = Annotated[
         "--encoding", metavar="NAME", help="For text that is not UTF-8: cp1252, utf-16 and so on."
     ),
 ]
+HeaderOption = Annotated[
+    bool | None,
+    typer.Option("--header/--no-header", help="Whether a table's first row names its columns."),
+]
+IdColumnOption = Annotated[
+    str | None,
+    typer.Option(
+        "--id-column", metavar="NAME", help="A table's column of ids, or none to number the rows."
+    ),
+]
+SheetOption = Annotated[
+    str | None,
+    typer.Option("--sheet", metavar="NAME", help="A workbook's sheet, or a list in a JSON file."),
+]
 SplitOption = Annotated[
     Literal["auto", "lines", "paragraphs", "passages", "files"],
     typer.Option("--split", help="What counts as one document in files that are not tables."),
@@ -47,9 +62,7 @@ WhereOption = Annotated[
 
 def read(
     corpus: str,
-    column: str | None = None,
-    encoding: str | None = None,
-    split: str = "auto",
+    options: Options,
     where: list[str] | None = None,
     leave_out: Iterable[str | os.PathLike[str]] = (),
 ) -> "Reading":
@@ -57,7 +70,7 @@ def read(
     from vsm_lessons.datasets.corpora import read_corpus
 
     with naming_options():
-        reading = read_corpus(corpus, column, encoding, split, leave_out).where(*where or [])
+        reading = read_corpus(corpus, leave_out=leave_out, **vars(options)).where(*where or [])
     for line in reading.summary:
         say(line)
     if reading.options:
@@ -68,10 +81,12 @@ def read(
 @contextmanager
 def naming_options() -> Iterator[None]:
     """A reader's refusal is given the option that cures it."""
-    from vsm_lessons.errors import OptionError
-
     try:
         yield
     except OptionError as error:
-        value = f" {error.choices[0]}" if error.option == "encoding" and error.choices else ""
-        raise InputError(f"{error} (Option: --{error.option}{value})") from None
+        flag = "--" + error.option.replace("_", "-")
+        if error.option == "header":
+            flag += " or --no-header"
+        elif error.option == "encoding" and error.choices:
+            flag += f" {error.choices[0]}"
+        raise InputError(f"{error} (Option: {flag})") from None

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Annotated, Any, Literal
 import typer
 
 from vsm_lessons.cli import common, models, reading
+from vsm_lessons.files.options import Options
 
 if TYPE_CHECKING:
     from vsm_lessons.datasets import Reading
@@ -19,6 +20,9 @@ def search(
         Literal["bm25", "tfidf", "lsa", "vectors", "encoder", "hybrid"],
         typer.Option(help="How documents are scored."),
     ] = "bm25",
+    k: models.KOption = None,
+    k1: models.K1Option = None,
+    b: models.BOption = None,
     vectors: models.VectorsOption = None,
     encoder: models.EncoderOption = None,
     fusion: models.FusionOption = None,
@@ -34,6 +38,9 @@ def search(
     column: reading.ColumnOption = None,
     encoding: reading.EncodingOption = None,
     split: reading.SplitOption = "auto",
+    header: reading.HeaderOption = None,
+    id_column: reading.IdColumnOption = None,
+    sheet: reading.SheetOption = None,
     as_json: common.JsonOption = False,
 ) -> None:
     """Find the documents that best match a query, and show the passage that matched."""
@@ -43,18 +50,24 @@ def search(
     from vsm_lessons.support.loops import start_uncompiled
 
     start_uncompiled()
-    models.refuse_idle(
-        [model], vectors=vectors, encoder=encoder, fusion=fusion, scheduler=scheduler
-    )
+    settings: dict[str, Any] = {
+        "k": k,
+        "k1": k1,
+        "b": b,
+        "vectors": vectors,
+        "encoder": encoder,
+        "fusion": fusion,
+        "scheduler": scheduler,
+    }
+    models.refuse_idle([model], **settings)
     code = None if language is None else language_code(language)
     dropped = None if stop_words is None else read_word_list(stop_words, encoding)
-    read = reading.read(corpus, column, encoding, split, where, [stop_words] if stop_words else [])
+    options = Options(column, encoding, split, header, id_column, sheet)
+    read = reading.read(corpus, options, where, [stop_words] if stop_words else [])
     if concordance:
         _print_uses(read, query, top, as_json)
         return
-    engines = Engines(
-        read.documents, code, dropped, vectors, encoder, fusion, scheduler, common.say
-    )
+    engines = Engines(read.documents, code, dropped, say=common.say, **settings)
     engine = engines.named(model, rerank)
     for note in engine.notes(query):
         common.say(note)

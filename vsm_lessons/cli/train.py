@@ -9,6 +9,7 @@ import typer
 from vsm_lessons.cli import common, reading
 from vsm_lessons.cli.vectors import load_questions
 from vsm_lessons.errors import InputError
+from vsm_lessons.files.options import NO_IDS, Options
 from vsm_lessons.training.settings import SAMPLE_BELOW, SWEEP_DIMS, SWEEP_WINDOWS, Settings
 from vsm_lessons.training.sizes import TEXT_NEEDED, check_vocabulary
 
@@ -64,6 +65,8 @@ def train(
     column: reading.ColumnOption = None,
     encoding: reading.EncodingOption = None,
     split: reading.SplitOption = "auto",
+    header: reading.HeaderOption = None,
+    sheet: reading.SheetOption = None,
     where: reading.WhereOption = None,
 ) -> None:
     """Train GloVe word vectors on a corpus."""
@@ -72,9 +75,10 @@ def train(
     from vsm_lessons.support.writing import superseding
 
     settings = Settings(dim, window, epochs, min_count, max_words, x_max, alpha, rate, seed)
+    options = Options(column, encoding, split, header, NO_IDS, sheet)
     with superseding(output, common.say, "a file of word vectors", holds_vectors) as draft:
         cells = prepare(  # nothing else holds on to the text, so its memory is free for training
-            _words(reading.read(corpus, column, encoding, split, where, [output]), settings),
+            _words(reading.read(corpus, options, where, [output]), settings),
             settings,
             threads,
         )
@@ -115,6 +119,8 @@ def sweep(
     column: reading.ColumnOption = None,
     encoding: reading.EncodingOption = None,
     split: reading.SplitOption = "auto",
+    header: reading.HeaderOption = None,
+    sheet: reading.SheetOption = None,
     where: reading.WhereOption = None,
     as_json: common.JsonOption = False,
 ) -> None:
@@ -128,7 +134,8 @@ def sweep(
     )
     models = grid(numbers(windows), numbers(dims), numbers(seeds), base)
     sets = load_questions(questions or [], ["google", "bats"] if available("bats") else ["google"])
-    text = _words(reading.read(corpus, column, encoding, split, where, [output]), base)
+    options = Options(column, encoding, split, header, NO_IDS, sheet)
+    text = _words(reading.read(corpus, options, where, [output]), base)
     scores = run_sweep(text, models, sets, output, threads, scheduler)
     common.say(f"The vectors and scores of {len(models)} model(s) are in {output}.")
     common.print_rows(summarise(scores).to_dict("records"), as_json)

@@ -9,9 +9,9 @@ from pathlib import Path
 from vsm_lessons.datasets.named import CORPORA
 from vsm_lessons.errors import InputError, OptionError
 from vsm_lessons.files import sources
-from vsm_lessons.files.corpora.collection import read_files
+from vsm_lessons.files.corpora import read_given, read_path
 from vsm_lessons.files.corpora.reading import Reading
-from vsm_lessons.files.corpora.single import Options, read_file
+from vsm_lessons.files.options import Options
 from vsm_lessons.support.wording import counted, listed
 
 Source = str | os.PathLike[str] | Mapping[str, bytes | memoryview]
@@ -23,6 +23,10 @@ def read_corpus(
     encoding: str | None = None,
     split: str = "auto",
     leave_out: Iterable[str | os.PathLike[str]] = (),
+    *,
+    header: bool | None = None,
+    id_column: str | None = None,
+    sheet: str | None = None,
 ) -> Reading:
     r"""Read the documents of a path, a data set's name, or uploaded files as {name: bytes}.
 
@@ -30,17 +34,20 @@ def read_corpus(
     is in text files: "lines", "paragraphs", "passages" or "files". `leave_out` holds paths not to
     read from a folder, such as a command's own output.
 
+    Where a table leaves a doubt, an `OptionError` names the argument that settles it: whether there
+    is a `header`, which is the `id_column` ("none" numbers the rows), or which `sheet` to read.
+
     >>> reading = read_corpus({"sea.csv": b"id;text\na;Red sea\nb;NA\n"})
     >>> reading
     Read 2 documents: the column 'text' of sea.csv, with ids from 'id'.
     >>> reading.documents.to_dict()
     {'a': 'Red sea', 'b': 'NA'}
     """
-    options = Options(column, encoding, split)
+    options = Options(column, encoding, split, header, id_column, sheet)
     try:
         if isinstance(source, Mapping):
             files = [sources.in_memory(name, content) for name, content in source.items()]
-            reading = _read_given(files, options)
+            reading = read_given(files, options)
         else:
             reading = _read_named(os.fspath(source), options, leave_out)
     except OSError as error:
@@ -82,50 +89,9 @@ def _read_named(
                 f"There is no file or folder {name!r}. Give a path, or the name of a data set: "
                 f"{', '.join(CORPORA)}."
             )
-        if options.column or options.split != "auto":
-            raise OptionError(
-                f"{name!r} is a data set. Only files have a column or a split to choose.",
-                "column" if options.column else "split",
-            )
+        options.refuse_for_tables(f"{name!r} is a data set")
+        if options.split != "auto":
+            raise OptionError(f"{name!r} is a data set, so there is no split to set.", "split")
         table = CORPORA[name]()
         return Reading(table["text"], f"the data set {name!r}", fields=table.drop(columns="text"))
-    if not path.is_dir():
-        return _read_given([sources.on_disk(path)], options)
-    files, others = sources.in_folder(path)
-    inside = [Path(os.path.expanduser(other)).resolve() for other in leave_out]
-    inside = [p.relative_to(path.resolve()) for p in inside if path.resolve() in p.parents]
-    left_out = (
-        {f.name for f in files if any(map(Path(f.name).is_relative_to, inside))}
-        if inside
-        else set()
-    )
-    reading = read_files(
-        f"the folder {name}", [f for f in files if f.name not in left_out], options
-    )
-    if left_out:
-        reading.skipped["left out"] = sorted(left_out)
-    for other in others:
-        reason = "hidden" if sources.is_hidden(other) else "a link or a device"
-        reading.skipped.setdefault(reason, []).append(other)
-    return reading
-
-
-def _read_given(given: list[sources.File], options: Options) -> Reading:
-    """Files that the user picked one by one. A zip among them stands for what it holds."""
-    if len(given) == 1:
-        if given[0].suffix != ".zip":
-            return read_file(given[0], options)
-        return read_files(given[0].name, sources.in_zip(given[0]), options)
-    files = []
-    for file in given:
-        files += _members(file) if file.suffix == ".zip" else [file]
-    return read_files("the upload", files, options)
-
-
-def _members(archive: sources.File) -> list[sources.File]:
-    """A zip that cannot be opened stands for itself, and so is named among the files skipped."""
-    try:
-        members = sources.in_zip(archive)
-    except sources.Unreadable:
-        return [archive]
-    return [replace(file, name=f"{archive.name}/{file.name}") for file in members]
+    return read_path(path, options, leave_out)

@@ -10,7 +10,15 @@ import pandas as pd
 
 from vsm_lessons.errors import InputError
 from vsm_lessons.languages import language_name, suited
-from vsm_lessons.retrieval import EncoderSearch, Engine, Reranked, Search, TfidfSearch, hybrid
+from vsm_lessons.retrieval import (
+    BM25Search,
+    EncoderSearch,
+    Engine,
+    Reranked,
+    Search,
+    TfidfSearch,
+    hybrid,
+)
 from vsm_lessons.retrieval.dense import USE_MULTILINGUAL, not_english
 from vsm_lessons.support.checks import one_of
 from vsm_lessons.text import STEMS, Pipeline
@@ -30,7 +38,7 @@ class Engines:
     """The engines of `vsm search` for one corpus. They share its counts and its passages' vectors.
 
     `vectors` and `encoder` are names or paths, and `fusion` is "scores" or "ranks".
-    `say` is told whatever the user should know.
+    `say` is told whatever the user should know. `k` is LSA's, and `k1` and `b` are BM25's.
 
     >>> Engines(pd.Series(["red sea", "red sky"]), "en").named("tfidf").search("sky").index.tolist()
     [1]
@@ -44,6 +52,9 @@ class Engines:
     fusion: str | None = None
     scheduler: str | None = None
     say: Callable[[str], object] = print
+    k: int | None = None
+    k1: float | None = None
+    b: float | None = None
 
     @cached_property
     def pipeline(self) -> Pipeline:
@@ -54,7 +65,9 @@ class Engines:
 
     @cached_property
     def lexical(self) -> Search:
-        return Search(self.documents, pipeline=self.pipeline)
+        search = Search(self.documents, pipeline=self.pipeline)
+        given = {name: x for name, x in {"k1": self.k1, "b": self.b}.items() if x is not None}
+        return search.using(BM25Search(search, search.pipeline, **given)) if given else search
 
     @cached_property
     def dense(self) -> EncoderSearch:
@@ -85,7 +98,7 @@ class Engines:
         if model == "lsa":
             from vsm_lessons.latent_search import LSASearch
 
-            return search.using(LSASearch(search, search.pipeline))
+            return search.using(LSASearch(search, search.pipeline, k=self.k))
         if model == "vectors":
             from vsm_lessons.datasets.pretrained import count_vectors, load_vectors
             from vsm_lessons.semantic_search import BlendedSearch

@@ -5,6 +5,7 @@ from collections.abc import Callable
 import pandas as pd
 
 from vsm_lessons.datasets import brown, builtin, classics
+from vsm_lessons.ranking import TestCollection
 
 
 def _paragraphs() -> pd.DataFrame:
@@ -17,6 +18,13 @@ def _books() -> pd.DataFrame:
     texts = pd.Series(dict(classics.books()), dtype=object)
     return texts.to_frame("text").assign(author=[name.partition("/")[0] for name in texts.index])
 
+
+# The sets that have queries and judgements of their own.
+COLLECTIONS: dict[str, Callable[[], TestCollection]] = {
+    "bookshop": builtin.bookshop,
+    "med": classics.medlars,
+    "cranfield": classics.cranfield,
+}
 
 # Each gives a table with the column "text". Its other columns become the documents' fields.
 CORPORA: dict[str, Callable[[], pd.DataFrame]] = {

@@ -9,7 +9,8 @@ import numpy as np
 import pandas as pd
 
 from vsm_lessons.errors import OptionError
-from vsm_lessons.files.tables.headers import key
+from vsm_lessons.files.ordering import GAPS, orders
+from vsm_lessons.files.tables.names import key
 from vsm_lessons.support.wording import listed
 
 _SIGNS = {"=": operator.eq, "!=": operator.ne, "<": operator.lt, ">": operator.gt}
@@ -56,26 +57,24 @@ def _parse(fields: pd.DataFrame, condition: str) -> tuple[str, str, str]:
 
 
 def _compare(cells: pd.Series, sign: str, value: str) -> np.ndarray:
-    """As numbers where the value and the cells are numbers, and otherwise as text in any case."""
+    """As numbers or as dates, if the field holds those. Text can only be equal, in any case."""
     places, distinct = pd.factorize(cells.astype(object).fillna("").map(str))
-    texts = pd.Series(distinct, dtype=object)
-    numbers, number = pd.to_numeric(texts, errors="coerce"), pd.to_numeric(value, errors="coerce")
-    compare = _SIGNS[sign]
-    if sign in ("=", "==", "!="):  # 4 is 4.0, but a float cannot tell long ids apart
-        same = (texts.map(key) == key(value)) | ((numbers == number) & (abs(number) < 1e15))
-        return compare(same, True).to_numpy()[places]
-    if numbers.notna().any():
-        if pd.isna(number):
-            raise OptionError(f"{cells.name!r} holds numbers, and {value!r} is not one.", "where")
-        return compare(numbers, number).to_numpy()[places]
-    if (
-        texts.str.fullmatch(r"\d+([./,-])\d\d?(\1\d+.*)?").any()
-        and not texts.str.match(r"\d{4}-|$").all()
-    ):
+    texts, compare = pd.Series(distinct, dtype=object), _SIGNS[sign]
+    keys = texts.map(key)
+    is_equality = compare in (operator.eq, operator.ne)
+    ways = [] if key(value) in GAPS else orders(str(cells.name), texts[~keys.isin(GAPS)], value)
+    if not ways and not is_equality:
         raise OptionError(
-            f"Cannot put {cells.name!r} in order. Write dates as 1900-12-31, and numbers as 1.5.",
+            f"Cannot put {cells.name!r} and {value!r} in order: {sign} is for numbers and dates. "
+            f"Its values are {listed(list(filter(None, distinct)), 10)}.",
             "where",
         )
-    # By as much of the cell as the value spells out, so that "date<=1900" takes in all that year.
-    openings = texts.map(key).str[: len(key(value))]
-    return (compare(openings, key(value)) & (texts != "")).to_numpy()[places]
+    answers = [compare(order.reindex(texts.index), 0) for order in ways]
+    if not all(answer.equals(answers[0]) for answer in answers):
+        raise OptionError(
+            f"The values of {cells.name!r}, such as {listed(list(filter(None, distinct)), 3)}, can "
+            "be read in two ways. Write dates with the year first. For numbers, show the decimal "
+            "sign in the condition, as in 500.0 or 500,0.",
+            "where",
+        )
+    return (answers[0] if answers else compare(keys, key(value))).to_numpy()[places]

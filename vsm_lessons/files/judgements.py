@@ -3,17 +3,20 @@
 import re
 import unicodedata
 from collections import Counter
-from collections.abc import Callable, Hashable, Sequence
+from collections.abc import Callable, Hashable, Iterable, Sequence
 from contextlib import suppress
 from pathlib import Path
 
 import pandas as pd
 
-from vsm_lessons.errors import InputError
-from vsm_lessons.files import sources
+from vsm_lessons.errors import InputError, OptionError
+from vsm_lessons.files import sources, tables
+from vsm_lessons.files.corpora.reading import Reading
 from vsm_lessons.files.decoding import decode
-from vsm_lessons.files.tables import formats
-from vsm_lessons.files.tables.headers import Rows, Table, key
+from vsm_lessons.files.formats import refuse_other_format
+from vsm_lessons.files.options import Options
+from vsm_lessons.files.tables import names
+from vsm_lessons.files.tables.headers import Rows, Table, kind_of
 from vsm_lessons.ranking import Run, TestCollection, trec_name
 from vsm_lessons.support.wording import counted, listed
 
@@ -23,15 +26,17 @@ Say = Callable[[str], object]
 # What a header may call each column, the likeliest first.
 _QUERY = ("query id", "queryid", "qid", "topic id", "id", "topic", "number", "num", "query")
 _TEXT = ("text", "query text", "query", "question", "title")
-_DOCUMENT = ("corpus id", "doc id", "docid", "document id", "docno", "document", "doc", "pid")
+_DOCUMENT = (*(name for name in names.ID if name != "id"), "document", "doc")
 _GRADE = ("score", "relevance", "rel", "grade", "label", "judgement", "judgment", "relevant")
+_IDLE = ("", "unnamed: 0", "rank", "iteration", "iter", "q0")  # these say nothing of relevance
+_PLACES = {2: (0, 1, None), 3: (0, 1, 2), 4: (0, 2, 3)}  # with no header, by the number of columns
 _FORMS = "Give lines of `query 0 document grade`, or a table of query-id, corpus-id and score."
 _TREC_LINE = re.compile(r"[^\s,;]+\s+Q?[\d.]+\s+\S+\s+\S+")
 _RUN_LINE = re.compile(rb"\S+\s+Q?0\s+\S+\s+\d+\s+\S+\s+\S+\s*")
 
 
 def read_collection(
-    documents: pd.Series,
+    corpus: Reading,
     queries: str | Path,
     judgements: str | Path,
     encoding: str | None = None,
@@ -39,21 +44,31 @@ def read_collection(
 ) -> TestCollection:
     """The queries that have judgements. `say` is told of all that does not match up.
 
-    As in trec_eval, a relevant document that is not among the `documents` counts as missed.
+    Queries and documents take the names by which they are judged, so that a run has those too.
+    As in trec_eval, a relevant document that is not in the corpus counts as missed.
     """
-    texts, grades = read_queries(queries, encoding, say), read_judgements(judgements, encoding, say)
-    query_named = _by_spelling(texts.index.tolist())
-    grades_of = {query_named[query]: grades[query] for query in grades if query in query_named}
-    if not grades_of:
+    if corpus.id_doubt:
+        raise corpus.id_doubt
+    grades = read_judgements(judgements, encoding, say)
+    texts = _as_judged(read_queries(queries, encoding, say), grades)
+    relevant: dict[Hashable, dict[str, int]] = {q: grades[q] for q in grades if q in texts.index}
+    if not relevant:
         raise _no_match("queries", list(grades), texts.index)
-    if unjudged := [query for query in texts.index if query not in grades_of]:
+    if unjudged := [query for query in texts.index if query not in grades]:
         say(f"Left out, with no judgements: the queries {listed(unjudged, 10)}.")
-    if unasked := [query for query in grades if query not in query_named]:
+    if unasked := [query for query in grades if query not in relevant]:
         say(f"Left out, with judgements but no text: the queries {listed(unasked, 10)}.")
 
-    named = _by_spelling(documents.index.tolist())
-    wanted = [name for judged in grades_of.values() for name in judged if judged[name] > 0]
-    absent = [name for name in wanted if name not in named]
+    judged = dict.fromkeys(name for each in relevant.values() for name in each)
+    if "0" in judged and isinstance(corpus.documents.index, pd.RangeIndex):
+        raise OptionError(
+            "The judgements name a document 0, but the corpus has no ids, and we count from 1. "
+            "Save it as a table with a column of ids.",
+            "id_column",
+        )
+    documents = _as_judged(corpus.documents, judged)
+    wanted = [name for each in relevant.values() for name in each if each[name] > 0]
+    absent = [name for name in wanted if name not in documents.index]
     if not wanted:
         raise InputError(f"{judgements} calls no document relevant: no grade is above 0.")
     if len(absent) == len(wanted):
@@ -61,55 +76,50 @@ def read_collection(
     if absent:
         some = listed(list(dict.fromkeys(absent)), 10)
         say(f"Not in the corpus, and so missed in {counted(len(absent), 'judgement')}: {some}.")
-    relevant = {q: {named.get(n, n): g for n, g in each.items()} for q, each in grades_of.items()}
     say(f"Queries: {len(relevant):,}. Judged relevant: {len(wanted):,}.")
     return TestCollection(documents, texts[texts.index.isin(relevant)], relevant)
 
 
 def read_queries(path: str | Path, encoding: str | None = None, say: Say = print) -> pd.Series:
     """Texts by id, from a table of the two. Without a header, the id comes first."""
-    file = _file(path)
-    table = formats.read_table(file, file.content(), None, encoding)
-    text = _column(table, _TEXT)
-    name = _column(table, _QUERY, but=text)
-    rows = _rows(table, say, is_header=text is not None or name is not None)
-    if sum(map(any, zip(table.header, *rows, strict=True))) == 2:
-        name, text = _in_order([name, text], [0, 1])
+    table = tables.read_table(_file(path), Options(encoding=encoding, header=True))
+    keys, rows = _keys_and_rows(table, (*_QUERY, *_TEXT), say)
+    text = _column(keys, _TEXT)
+    name = _column(keys, _QUERY, but=text)
+    left = [place for place in _filled_columns(rows) if place not in (name, text)]
+    if len(left) == [name, text].count(None):  # the columns with other names can only be these
+        name, text = (left.pop(0) if place is None else place for place in (name, text))
     if name is None or text is None:
-        raise InputError(
-            f"{file.name} must be a table with the columns id and text, a query a row."
-        )
+        raise InputError(f"{table.name} must be a table with the columns id and text.")
     texts: dict[str, str] = {}
     for row in rows:
         if not row[name] or not row[text]:
-            raise InputError(f"In {file.name}, the row {listed(row, 3)} lacks its id or its text.")
+            raise InputError(f"In {table.name}, the row {listed(row, 3)} lacks its id or its text.")
         if texts.setdefault(row[name], row[text]) != row[text]:
-            raise InputError(f"{file.name} has two queries with the id {row[name]!r}. Rename one.")
+            raise InputError(f"{table.name} has two queries with the id {row[name]!r}. Rename one.")
     return pd.Series(texts, dtype=object)
 
 
 def read_judgements(path: str | Path, encoding: str | None = None, say: Say = print) -> Grades:
     """From lines of query, 0, document, grade; or a table of query, document and perhaps grade."""
-    table = _judgements_table(_file(path), encoding)
-    places = [_column(table, names) for names in (_QUERY, _DOCUMENT, _GRADE)]
-    rows = _rows(table, say, is_header=places != [None] * 3)
-    width = sum(map(any, zip(table.header, *rows, strict=True)))
-    if width == 2 and places[2] is None:
-        say(f"{table.name} has no grades, so each row counts as relevant.")
-        rows, places[2], width = [[*row[:2], "1"] for row in rows], 2, 3
-    query, document, grade = _in_order(places, {3: [0, 1, 2], 4: [0, 2, 3]}.get(width, []))
-    if query is None or document is None or grade is None:
+    table = _judgements_table(_file(path), Options(encoding=encoding, header=True))
+    keys, rows = _keys_and_rows(table, (*_QUERY, *_DOCUMENT, *_GRADE), say)
+    filled = _filled_columns(rows)
+    unnamed = _PLACES.get(len(filled), (None, None, None))
+    query, document, grade = _named_places(table, keys, filled) if keys else unnamed
+    if query is None or document is None:
         raise InputError(f"{table.name} is not a file of judgements. {_FORMS}")
+    if grade is None:
+        say(f"{table.name} has no grades, so each row counts as relevant.")
     grades: Grades = {}
     for row in rows:
-        whole = _whole_number(row[grade])
+        whole = 1 if grade is None else _whole_number(row[grade])
         if whole is None or not (row[query] and row[document]):
             raise InputError(
                 f"In {table.name}, the row {listed(row, 4)} is not a query, a document and a grade "
                 f"that is a whole number. {_FORMS}"
             )
-        judged = grades.setdefault(_spelling(row[query]), {})
-        if judged.setdefault(_spelling(row[document]), whole) != whole:
+        if grades.setdefault(row[query], {}).setdefault(row[document], whole) != whole:
             raise InputError(
                 f"{table.name} gives the document {row[document]!r} two grades for the query "
                 f"{row[query]!r}. Keep one."
@@ -133,14 +143,14 @@ def is_run(path: Path) -> bool:
 def _file(path: str | Path) -> sources.File:
     if not (place := Path(path).expanduser()).is_file():
         raise InputError(f"There is no file {str(path)!r}. Give the path of one.")
-    return sources.on_disk(place)
+    refuse_other_format(file := sources.on_disk(place), "a table or plain text")
+    return file
 
 
-def _judgements_table(file: sources.File, encoding: str | None) -> Table:
+def _judgements_table(file: sources.File, options: Options) -> Table:
     """TREC parts its columns by any white space, whatever the file is called."""
-    content = file.content()
-    if file.format not in formats.WORKBOOKS:
-        lines = map(str.strip, decode(file.name, content, encoding).split("\n"))
+    if file.format not in tables.WORKBOOKS:
+        lines = map(str.strip, decode(file.name, file.content(), options.encoding).split("\n"))
         kept = [line for line in lines if line and line[0] != "#"]
         plain = not any(re.search("[\t,;|{]", line) for line in kept[:20])
         trec = all(_TREC_LINE.fullmatch(line) and line.count("\t") != 2 for line in kept[:20])
@@ -152,7 +162,7 @@ def _judgements_table(file: sources.File, encoding: str | None) -> Table:
                     f"{' '.join(uneven[0])[:80]!r} differ in their number of columns. {_FORMS}"
                 )
             return Table(file.name, first, rows)
-    return formats.read_table(file, content, None, encoding)
+    return tables.read_table(file, options)
 
 
 def _whole_number(cell: str) -> int | None:
@@ -162,37 +172,60 @@ def _whole_number(cell: str) -> int | None:
     return None
 
 
-def _column(table: Table, names: Sequence[str], but: int | None = None) -> int | None:
-    keys = [key(cell.replace("-", " ")) for cell in table.header]
-    return next((keys.index(n) for n in names if n in keys and keys.index(n) != but), None)
-
-
-def _rows(table: Table, say: Say, is_header: bool) -> Rows:
-    """Only a row with a column's usual name is a header: "q1, red sea" just looks like one."""
-    for note in table.notes if table.has_header else []:
+def _keys_and_rows(table: Table, usual: Sequence[str], say: Say) -> tuple[list[str], Rows]:
+    """The columns' names, if the first row has a usual one and no number; and the other rows."""
+    keys = list(map(names.name_key, table.header))
+    is_header = set(keys) & set(usual) and not {"number", "year"} & set(map(kind_of, keys))
+    for note in table.notes:
         say(f"{table.name}: {note}")
-    rows = [table.header, *table.body] if table.has_header and not is_header else table.body
-    if not rows:
+    if is_header and not table.body:
         raise InputError(f"{table.name} has no rows below its header.")
-    return [[cell.strip() for cell in row] for row in rows]
+    rows = table.body if is_header else [table.header, *table.body]
+    return keys if is_header else [], [[cell.strip() for cell in row] for row in rows]
 
 
-def _in_order(named: list[int | None], usual: list[int]) -> list[int | None]:
-    """The places of the columns. Those that the header does not name take the places left."""
-    left = (place for place in usual if place not in named)
-    return [next(left, None) if place is None else place for place in named]
+def _column(keys: list[str], usual: Sequence[str], but: int | None = None) -> int | None:
+    return next((keys.index(n) for n in usual if n in keys and keys.index(n) != but), None)
+
+
+def _filled_columns(rows: Rows) -> list[int]:
+    return [place for place in range(len(rows[0])) if any(row[place] for row in rows)]
+
+
+def _named_places(table: Table, keys: list[str], filled: list[int]) -> list[int | None]:
+    """The places of the query, the document and the grade. Only its name makes a column a grade."""
+    ids, grade = [_column(keys, _QUERY), _column(keys, _DOCUMENT)], _column(keys, _GRADE)
+    left = [place for place in filled if place not in (*ids, grade) and keys[place] not in _IDLE]
+    if len(left) == ids.count(None):  # the columns with other names can only be these
+        ids = [left.pop(0) if place is None else place for place in ids]
+    if left and None in (*ids, grade):
+        raise InputError(
+            f"Cannot tell what {table.name} holds under {listed([table.header[p] for p in left])}. "
+            "Call its columns query-id, corpus-id and score, and delete any others."
+        )
+    return [*ids, grade]
+
+
+def _as_judged(texts: pd.Series, judged: Iterable[str]) -> pd.Series:
+    """The texts, with the labels of those that are judged spelled as the judgements spell them.
+
+    A file may go by its name without the suffix, if no other file then has the same.
+    """
+    labels = texts.index.tolist()
+    place_of = {_spelling(label): place for place, label in enumerate(labels)}
+    short = {name: re.sub(r"\.[A-Za-z]{2,5}$", "", name) for name in place_of if "." in name}
+    uses = Counter(short.values())
+    place_of = {short[n]: place_of[n] for n in short if uses[short[n]] == 1} | place_of
+    spelled: dict[int, str] = {}
+    for name in judged:
+        place = place_of.get(_spelling(name))
+        if place is not None and spelled.setdefault(place, name) != name:
+            raise InputError(f"The judgements have both {spelled[place]!r} and {name!r}. Use one.")
+    return texts.set_axis([spelled.get(place, str(label)) for place, label in enumerate(labels)])
 
 
 def _spelling(name: Hashable) -> str:
     return unicodedata.normalize("NFC", trec_name(name))
-
-
-def _by_spelling(names: list[Hashable]) -> dict[str, Hashable]:
-    """A file may also go by its name without the suffix, if no other file then has the same."""
-    whole = {_spelling(name): name for name in names}
-    short = {spelling: re.sub(r"\.[A-Za-z]{2,4}$", "", spelling) for spelling in whole}
-    uses = Counter(short.values())
-    return {short[s]: name for s, name in whole.items() if uses[short[s]] == 1} | whole
 
 
 def _no_match(kind: str, judged: list[str], ours: pd.Index) -> InputError:

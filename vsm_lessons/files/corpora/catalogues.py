@@ -8,17 +8,16 @@ import pandas as pd
 
 from vsm_lessons.files.corpora.columns import fields_of
 from vsm_lessons.files.corpora.reading import Reading
-from vsm_lessons.files.tables.headers import Table, key
+from vsm_lessons.files.tables.headers import Table
+from vsm_lessons.files.tables.names import FILE, key
 from vsm_lessons.support.wording import counted
-
-_FILE_NAMES = ("file", "filename", "file name", "path")
 
 
 def file_column(table: Table, files: Iterable[str]) -> int | None:
     """The place of a column that is called "file" or the like, or holds mostly names of `files`."""
     spellings = [_spellings(file) for file in files]
     for place, name in enumerate(table.header):
-        ways = 3 if key(name) in _FILE_NAMES else 2  # under another name, "1" is not "1.txt"
+        ways = 3 if key(name) in FILE else 2  # under another name, "1" is not "1.txt"
         known = {spelling for each in spellings for spelling in each[:ways]}
         found = sum(_spellings(row[place])[0] in known for row in table.body[:1000])
         if found > (0 if ways == 3 else len(table.body[:1000]) / 2):

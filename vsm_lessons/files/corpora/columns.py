@@ -1,75 +1,74 @@
-"""From a table to documents: which column is the text, which the title and which the id."""
+"""From a table to documents: which column is the text, which the title, and which are fields."""
 
 import re
+from dataclasses import replace
 
 import pandas as pd
 
 from vsm_lessons.errors import InputError, OptionError
+from vsm_lessons.files.corpora.ids import find_ids
 from vsm_lessons.files.corpora.reading import Reading
-from vsm_lessons.files.tables.headers import (
-    ID_NAMES,
-    TEXT_NAMES,
-    Table,
-    are_labels,
-    key,
-    names_a_column,
-)
+from vsm_lessons.files.options import NO_IDS, Options
+from vsm_lessons.files.tables import names
+from vsm_lessons.files.tables.headers import Table
+from vsm_lessons.files.tables.names import name_key
 from vsm_lessons.support.wording import counted, listed
 
-_TITLE_NAMES = ("title", "article title", "document title", "headline", "titre", "titel", "título")
-_ABSTRACT_NAMES = ("abstract", "abstracts", "abstract note")
 # The columns of a literature export that are long, and yet say nothing of their own.
 _APPARATUS = re.compile(r"\b(references?|cited|citations?|bibliography|authors?|affiliations?)\b")
 _LONG = 80  # characters a cell, on average: a sentence or more
 _WHOLE_NUMBER = re.compile(r"(0|-?[1-9][0-9]{0,14})(\.0)?")  # JSON's readers round longer ones
+_AFTER_TITLE = re.compile(r"[.,:;!?]?(\s|$)")
 
 
-def documents_of(table: Table, column: str | None) -> Reading:
-    """One document for each row. One whose text is empty keeps its place.
+def documents_of(table: Table, options: Options) -> Reading:
+    """One document for each row. One whose text is empty keeps its place, if it has an id.
 
-    Unless `column` asks for that column alone, a title goes before the text.
+    Unless a column was chosen, a title goes before the text.
     """
-    header, body, notes = table.header, table.body, list(table.notes)
-    if not body:
+    header, column, id_column = table.header, options.column, options.id_column
+    if not table.body:
         raise InputError(f"{table.name} has no rows below its header: {listed(header)}.")
-    place = _named_column(table, column) if column else _likely_column(table)
-    titles = [] if column else [at for at, name in enumerate(header) if key(name) in _TITLE_NAMES]
-    texts = [row[place].strip() for row in body]
-    what = f"the column {header[place]!r}"
-    if titles and titles[0] != place:
-        texts = [_titled(row[titles[0]].strip(), t) for row, t in zip(body, texts, strict=True)]
+    place = _named_column(table, column, "column") if column else _text_column(table)
+    texts, what = table.cells(place), f"the column {header[place]!r}"
+    titles = [at for at, name in enumerate(header) if name_key(name) in names.TITLE]
+    if titles and titles[0] != place and not column:
+        texts = list(map(_titled, table.cells(titles[0]), texts))
         what = f"the columns {header[titles[0]]!r} and {header[place]!r}"
 
-    used, id_places = {place}, [other for other in _id_columns(header) if other != place]
-    for id_place in id_places:
-        # Units below the header and totals below the table have no text, and no id of their own.
-        kept = [n for n, r in enumerate(body) if texts[n] or key(r[id_place]) not in ("", "total")]
-        ids = [body[n][id_place].strip() for n in kept]
-        if all(ids) and len(set(ids)) == len(ids):
-            if others := len(body) - len(kept):
-                notes.append(f"Skipped {counted(others, 'row')} with neither text nor id.")
-            body, texts = [body[n] for n in kept], [texts[n] for n in kept]
-            index, how = pd.Index(ids, dtype=str), f"with ids from {header[id_place]!r}"
-            used.add(id_place)
-            break
-    else:
-        why = f" ({header[id_places[0]]!r} has gaps or repeats)" if id_places else ""
-        index, how = pd.RangeIndex(1, len(body) + 1), f"numbered from 1{why}"
+    id_place, doubt = None, None
+    if id_column != NO_IDS:
+        chosen = _named_column(table, id_column, "id_column") if id_column else None
+        id_place, doubt = find_ids(table, texts, place, chosen)
+    notes = list(table.notes)
+    index, how = pd.RangeIndex(1, len(texts) + 1), "numbered from 1"
+    if id_place is not None:
+        kept = [number for number, id in enumerate(table.cells(id_place)) if id]
+        if others := len(texts) - len(kept):  # such as a row of units below the header
+            notes.append(f"Skipped {counted(others, 'row')} with neither text nor id.")
+            table, texts = (
+                replace(table, body=[table.body[n] for n in kept]),
+                [texts[n] for n in kept],
+            )
+        index = pd.Index(table.cells(id_place), dtype=str)
+        how = f"with ids from {header[id_place]!r}" if header[id_place] else "with its rows' labels"
+    used = {place, id_place if table.has_header else None}  # without a name, it may be a field too
     return Reading(
         pd.Series(texts, index=index, dtype=object),
         f"{what} of {table.name}, {how}",
         notes,
         columns=list(filter(None, header)),
-        fields=fields_of(Table(table.name, header, body), used).set_axis(index),
+        fields=fields_of(table, used).set_axis(index),
+        id_doubt=doubt,
     )
 
 
-def fields_of(table: Table, used: set[int]) -> pd.DataFrame:
+def fields_of(table: Table, used: set[int | None]) -> pd.DataFrame:
     """The named columns that are not `used`. Whole numbers become numbers, but "007" stays text."""
     fields: dict[str, pd.Series] = {}
     for place, name in enumerate(table.header):
         if name and place not in used:
-            cells = [row[place].strip() or None for row in table.body]
+            cells = [cell or None for cell in table.cells(place)]
             whole = any(cells) and all(map(_WHOLE_NUMBER.fullmatch, set(filter(None, cells))))
             values = [cell and int(cell.removesuffix(".0")) for cell in cells] if whole else cells
             name = f"{name} ({place + 1})" if name in fields else name
@@ -78,29 +77,33 @@ def fields_of(table: Table, used: set[int]) -> pd.DataFrame:
 
 
 def _titled(title: str, text: str) -> str:
-    return text if text.startswith(title) else f"{title}\n{text}".strip()
+    r"""The title and the text, unless the text opens with the title as words of their own.
+
+    >>> _titled("Car", "Careful drivers"), _titled("Car", "Car: a history")
+    ('Car\nCareful drivers', 'Car: a history')
+    """
+    is_there = text.startswith(title) and _AFTER_TITLE.match(text, len(title))
+    return text if is_there else f"{title}\n{text}".strip()
 
 
-def _named_column(table: Table, column: str) -> int:
-    """By its name or else its number. Where there is no header, also by its first cell."""
+def _named_column(table: Table, column: str, option: str) -> int:
+    """By its name as it is written, or in any case, or else by its number."""
     header = table.header
-    places = [place for place, name in enumerate(header) if key(name) == key(column)]
-    if len(places) > 1:
-        places = [place for place in places if header[place] == column] or places
-    if not places and not table.has_header:
-        cells = (enumerate(row) for row in table.body[:20])
-        places = [place for row in cells for place, cell in row if key(cell) == key(column)][:1]
-    places = places or [place for place in range(len(header)) if str(place + 1) == column]
+    places = (
+        [place for place, name in enumerate(header) if name == column]
+        or [place for place, name in enumerate(header) if name_key(name) == name_key(column)]
+        or [place for place in range(len(header)) if str(place + 1) == column]
+    )
     if len(places) > 1:
         raise InputError(f"{table.name} has more than one column {column!r}. Rename one.")
     if not places:
-        raise _which(table, f"{table.name} has no column {column!r}.")
+        raise _which(table, f"{table.name} has no column {column!r}.", option)
     return places[0]
 
 
-def _likely_column(table: Table) -> int:
-    """The one called "text"; else the abstract; else the only one that holds much prose."""
-    keys = list(map(key, table.header))
+def _text_column(table: Table) -> int:
+    """The one called "text"; else the abstract; else the only one with much prose."""
+    keys = list(map(name_key, table.header))
     if keys.count("text") > 1:
         raise InputError(f"{table.name} has more than one column 'text'. Rename one.")
     if "text" in keys:
@@ -110,8 +113,8 @@ def _likely_column(table: Table) -> int:
         0 if _APPARATUS.search(name) else sum(_prose(row[place]) for row in sample) / len(sample)
         for place, name in enumerate(keys)
     ]
-    usual = [place for place, name in enumerate(keys) if name.removesuffix("s") in TEXT_NAMES]
-    abstracts = [place for place, name in enumerate(keys) if name in _ABSTRACT_NAMES]
+    usual = [place for place, name in enumerate(keys) if name.removesuffix("s") in names.TEXT]
+    abstracts = [place for place, name in enumerate(keys) if name in names.ABSTRACT]
     if len(abstracts) == 1 and all(prose[place] <= prose[abstracts[0]] for place in usual):
         return abstracts[0]
 
@@ -119,23 +122,17 @@ def _likely_column(table: Table) -> int:
     place = prose.index(most)
     if usual == [place] and (most > second or len(keys) == 1):
         return place
-    name = table.header[place]
-    is_sure = (
-        not table.has_header
-        or names_a_column(table.header, None)
-        or (are_labels(table.header) and most > 2 * len(name))
-    )
-    if is_sure and name and most > 3 * second and (second < _LONG or place in usual):
+    if keys[place] and most > 3 * second and (place in usual if usual else second < _LONG):
         return place
-    raise _which(table, f"Cannot tell which column of {table.name} holds the text.")
+    raise _which(table, f"Cannot tell which column of {table.name} holds the text.", "column")
 
 
-def _which(table: Table, fault: str) -> OptionError:
+def _which(table: Table, fault: str, option: str) -> OptionError:
     named = list(filter(None, table.header))
     if table.has_header:
-        return OptionError(f"{fault} Its columns are {listed(named)}. Choose one.", "column", named)
+        return OptionError(f"{fault} Its columns are {listed(named)}. Choose one.", option, named)
     first = f"It has no header, and its first row is {listed(table.body[0])}"
-    return OptionError(f"{fault} {first}. Choose a column by its number, from 1.", "column", named)
+    return OptionError(f"{fault} {first}. Choose a column by its number, from 1.", option, named)
 
 
 def _prose(cell: str) -> int:
@@ -143,10 +140,3 @@ def _prose(cell: str) -> int:
     cell = cell.strip()
     several_words = " " in cell or not cell.isascii()
     return len(cell) if several_words and re.search(r"[^\W\d]{2}", cell) else 0
-
-
-def _id_columns(header: list[str]) -> list[int]:
-    """The columns called "id" or the like; failing those, such as "review_id" and "reviewId"."""
-    keys = [key(re.sub(r"(?<=[a-z])(?=I[Dd]$)", " ", cell)) for cell in header]
-    plain = [place for place, name in enumerate(keys) if name in ID_NAMES]
-    return plain or [place for place, name in enumerate(keys) if name.endswith(" id")]

@@ -7,6 +7,7 @@ from typing import Any
 
 import pandas as pd
 
+from vsm_lessons.errors import OptionError
 from vsm_lessons.files.conditions import meeting
 from vsm_lessons.files.documents import PAGE_BREAK
 from vsm_lessons.support.wording import counted, listed
@@ -19,6 +20,7 @@ class Reading:
     `skipped` holds the names left out, for each reason. `columns` are those that could have been
     chosen, where the source is a table or looks like one. `options` are those that the user may
     want to set after seeing the summary. `first_pages` has the ids of the documents from PDFs.
+    `id_doubt` is a question to put before these ids are matched with those in another file.
     """
 
     documents: pd.Series
@@ -29,6 +31,7 @@ class Reading:
     fields: pd.DataFrame = field(default_factory=pd.DataFrame)
     options: list[str] = field(default_factory=list)
     first_pages: dict[Hashable, int] = field(default_factory=dict)
+    id_doubt: OptionError | None = None
 
     def __post_init__(self) -> None:
         if self.fields.columns.empty:

@@ -1,78 +1,67 @@
 """One file as documents, whether it is plain text, a table, a PDF or the like."""
 
 import re
-from dataclasses import dataclass
 
 import pandas as pd
 
 from vsm_lessons.errors import OptionError
-from vsm_lessons.files import documents
+from vsm_lessons.files import documents, tables
 from vsm_lessons.files.corpora.columns import documents_of
 from vsm_lessons.files.corpora.layout import METHODS, split_text
 from vsm_lessons.files.corpora.reading import Reading
 from vsm_lessons.files.decoding import decode
-from vsm_lessons.files.documents import PAGE_BREAK, Extract, notes_on
-from vsm_lessons.files.sources import File, Unreadable
-from vsm_lessons.files.tables import formats
+from vsm_lessons.files.documents import PAGE_BREAK, Extract, notes_on, transcripts
+from vsm_lessons.files.formats import refuse_other_format
+from vsm_lessons.files.options import NO_IDS, Options
+from vsm_lessons.files.sources import File
 
-FORMATS = "plain text, PDF, Word (.docx), EPUB, HTML, CSV, TSV, xlsx or JSON"
-OTHER_FORMATS = re.compile(  # whose bytes or markup would pass for words, or fail to decode
-    r"\.(doc|od[tsp]|rtf|pages|numbers|xlsb?|pptx?|xml|ipynb|parquet|mobi|azw3?|djvu|mht(ml)?"
-    r"|zip|tgz|tar|7z|rar|png|jpe?g|gif|tiff?|svg|webp|heic|mp[34]|m4a|wav|mov|mkv|np[yz]|bin|exe)"
-)
-
-
-@dataclass(frozen=True)
-class Options:
-    """What the user said about how to read."""
-
-    column: str | None
-    encoding: str | None
-    split: str
-
-    def __post_init__(self) -> None:
-        if self.split not in (splits := ("auto", *METHODS)):
-            message = f"Cannot split by {self.split!r}. Choose from: {', '.join(splits)}."
-            raise OptionError(message, "split", splits)
-        try:
-            "".encode(self.encoding or "utf-8")
-        except (LookupError, ValueError):
-            message = f"There is no encoding {self.encoding!r}. Try utf-8, cp1252 or utf-16."
-            raise OptionError(message, "encoding") from None
+_LABELLED = re.compile(r"[^\t]*\t|\S*\d")  # a line that may begin with an id of its own
 
 
 def read_file(file: File, options: Options) -> Reading:
-    """A file by itself, which is cut into documents. With a column, even a .txt file is a table."""
-    column, split = options.column, options.split
-    if OTHER_FORMATS.fullmatch(file.format):
-        raise Unreadable(file.name, "in another format", f"Save or unpack it as {FORMATS}.")
+    """A file by itself, cut into documents. An option for tables makes even a .txt file a table."""
+    refuse_other_format(file)
     if file.format in documents.SUFFIXES:
-        if column:
-            raise OptionError(f"{file.name} is no table, and has no column to choose.", "column")
-        return read_extract(file.name, documents.extract_one(file), split)
-    if split != "auto" and (column or file.format in formats.SUFFIXES):
-        message = f"Each row of {file.name} is a document. Only text files have a split to choose."
-        raise OptionError(message, "split")
-    if file.format in formats.SUFFIXES:
-        return documents_of(
-            formats.read_table(file, file.content(), column, options.encoding), column
-        )
+        options.refuse_for_tables(f"{file.name} is no table")
+        return read_extract(file.name, documents.extract_one(file), options.split)
+    if file.format in tables.SUFFIXES or options.for_tables:
+        if options.split != "auto":
+            message = f"Each row of {file.name} is a document. Only text has a split to choose."
+            raise OptionError(message, "split")
+        return documents_of(tables.read_table(file, options), options)
     text = decode(file.name, file.content(), options.encoding)
-    if column or (split == "auto" and formats.is_table(text, None)):
-        return documents_of(formats.delimited(file.name, text, column), column)
-    return read_text(file.name, text, split)
+    if file.format in transcripts.SUFFIXES:
+        return read_extract(file.name, transcripts.read(file.name, text), options.split)
+    if options.split == "auto" and tables.is_table(text):
+        return documents_of(tables.parse_table(file, text, options), options)
+    return read_text(file.name, text, options)
 
 
-def read_text(name: str, text: str, split: str) -> Reading:
-    parts, method = split_text(text, split)
-    notes, columns, options = [], [], ["split"] if split == "auto" else []
+def read_text(name: str, text: str, options: Options) -> Reading:
+    parts, method = split_text(text, options.split)
+    notes, columns, offered = [], [], ["split"] if options.split == "auto" else []
     if len(parts) > 1 and all("\t" in part for part in parts[:20]):
         notes.append("Its lines hold tabs. If it is a table, choose its column of text.")
         columns = [str(number + 1) for number in range(parts[0].count("\t") + 1)]
-        options.append("column")
+        offered.append("column")
     texts = _numbered(parts)
     fields = pd.DataFrame({"file": pd.Series(name, texts.index, object)})
-    return Reading(texts, f"from {name}, {method}", notes, {}, columns, fields, options)
+    is_by_lines = options.split in ("auto", "lines") and options.id_column != NO_IDS
+    doubt = _doubt_about_lines(name, text, parts) if is_by_lines else None
+    method = f"from {name}, {method}"
+    return Reading(texts, method, notes, {}, columns, fields, offered, id_doubt=doubt)
+
+
+def _doubt_about_lines(name: str, text: str, parts: list[str]) -> OptionError | None:
+    """Another file may name these documents by their lines' numbers, or by ids within them."""
+    if len(parts) != text.rstrip().count("\n") + 1:
+        fault = f"The documents of {name} are not numbered as its lines are. Put one on each line"
+    elif all(map(_LABELLED.match, parts[:20])):
+        fault = f"The lines of {name} may hold ids of their own. Save it as a table"
+    else:
+        return None
+    message = f"{fault}, or give {NO_IDS!r} to use the numbers that a search shows."
+    return OptionError(message, "id_column", [NO_IDS])
 
 
 def read_extract(name: str, extract: Extract, split: str) -> Reading:

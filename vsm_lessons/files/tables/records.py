@@ -7,22 +7,23 @@ from typing import Any
 
 from vsm_lessons.errors import InputError
 from vsm_lessons.files import limits
-from vsm_lessons.files.tables.headers import TEXT_NAMES, Table, key
+from vsm_lessons.files.tables.headers import Table
+from vsm_lessons.files.tables.names import TEXT, key
 
 _NOT_SPACE = re.compile(r"\S")
 
 
-def json_table(name: str, text: str) -> Table:
-    """The records' keys make the header. A key within a key is named like "user.name".
+def json_tables(name: str, text: str) -> dict[str, Table]:
+    """Each list of records, by its key. A key within a key is named like "user.name".
 
-    >>> table = json_table("posts", '{"data": [{"text": "Red sea", "user": {"name": "Ann"}}]}')
-    >>> table.header, table.body
+    >>> tables = json_tables("posts", '{"data": [{"text": "Red sea", "user": {"name": "Ann"}}]}')
+    >>> tables["data"].header, tables["data"].body
     (['text', 'user.name'], [['Red sea', 'Ann']])
     """
     try:
         found = list(_values(text))
-        found = _records(found[0]) if len(found) == 1 else found
-        records = [dict(_cells(r if isinstance(r, dict) else {"text": r}, "")) for r in found]
+        lists = _lists(found[0]) if len(found) == 1 else {"": found}
+        return {under: _table(name, records) for under, records in lists.items() if records}
     except json.JSONDecodeError as error:
         raise InputError(
             f"{name}, line {error.lineno}: this is not JSON Lines or a JSON list. "
@@ -33,6 +34,10 @@ def json_table(name: str, text: str) -> Table:
             f"{name} is nested past the limit of {limits.MAX_DEPTH} levels. "
             'Write one flat record a line, like {"id": 1, "text": "..."}.'
         ) from None
+
+
+def _table(name: str, values: list[Any]) -> Table:
+    records = [dict(_cells(v if isinstance(v, dict) else {"text": v}, "")) for v in values]
     header = list(dict.fromkeys(column for record in records for column in record))
     if not header:
         raise InputError(f"{name} is empty.")
@@ -51,29 +56,29 @@ def _values(text: str) -> Iterator[Any]:
         yield value
 
 
-def _records(whole: Any) -> list[Any]:
+def _lists(whole: Any) -> dict[str, list[Any]]:
     """The records of a file that is one value. A value with a text of its own is one record."""
     if not isinstance(whole, dict):
-        return whole if isinstance(whole, list) else [whole]
-    texts = [value for name, value in whole.items() if key(name) == "text"]
-    if texts and not isinstance(texts[0], dict):
-        return [whole]
-    if lists := list(_lists_of_records(whole)):
-        return max(lists, key=lambda records: len(str(records)))
-    if whole and all(isinstance(value, dict) for value in whole.values()):
-        if TEXT_NAMES.isdisjoint(map(key, whole)):  # records by their ids
-            return [{"id": name} | record for name, record in whole.items()]
-        rows = dict.fromkeys(row for column in whole.values() for row in column)  # as pandas saves
-        return [{name: column.get(row) for name, column in whole.items()} for row in rows]
-    return [whole]
+        return {"": whole if isinstance(whole, list) else [whole]}
+    if any(key(name) == "text" and not isinstance(whole[name], dict) for name in whole):
+        return {"": [whole]}
+    if lists := dict(_lists_of_records(whole)):
+        return lists
+    if not all(isinstance(value, dict) for value in whole.values()):
+        return {"": [whole]}
+    rows = dict.fromkeys(row for column in whole.values() for row in column)
+    if TEXT.isdisjoint(map(key, whole)) and not all(map(str.isdecimal, rows)):
+        return {"": [{"id": name} | record for name, record in whole.items()]}
+    # As pandas saves a table: each column by the rows' labels, which go first, with no name.
+    return {"": [{"": row} | {name: whole[name].get(row) for name in whole} for row in rows]}
 
 
-def _lists_of_records(record: dict[str, Any]) -> Iterator[list[Any]]:
-    for value in record.values():
+def _lists_of_records(record: dict[str, Any], prefix: str = "") -> Iterator[tuple[str, list[Any]]]:
+    for name, value in record.items():
         if isinstance(value, dict):
-            yield from _lists_of_records(value)
+            yield from _lists_of_records(value, f"{prefix}{name}.")
         elif isinstance(value, list) and value and isinstance(value[0], dict):
-            yield value
+            yield prefix + name, value
 
 
 def _cells(record: dict[str, Any], prefix: str, depth: int = 0) -> Iterator[tuple[str, str]]:

@@ -1,0 +1,48 @@
+"""The rows of each visible sheet of an xlsx file."""
+
+import io
+import warnings
+from collections.abc import Iterator
+from contextlib import closing
+
+from vsm_lessons.errors import InputError
+from vsm_lessons.files import limits
+from vsm_lessons.files.sources import DAMAGED, File, Unreadable, open_zip
+from vsm_lessons.files.tables.headers import Rows, filled
+
+
+def sheets_of(file: File) -> dict[str, Rows]:
+    """Those that are not empty, by their names."""
+    unpacked = sum(member.file_size for member in open_zip(file).infolist())
+    limits.check_bytes(
+        f"Unpacked, {file.name}", unpacked, limits.MAX_WORKBOOK_BYTES, "Save it as CSV UTF-8."
+    )
+    try:
+        return dict(_sheets(file))
+    except (InputError, MemoryError):
+        raise
+    except Exception:  # openpyxl has no error of its own for a damaged workbook
+        raise Unreadable(file.name, *DAMAGED) from None
+
+
+def _sheets(file: File) -> Iterator[tuple[str, Rows]]:
+    import openpyxl
+    from openpyxl.utils.escape import unescape
+
+    cells = 0
+    with warnings.catch_warnings(action="ignore"):  # about styles and other things we do not read
+        book = openpyxl.load_workbook(io.BytesIO(file.content()), read_only=True, data_only=True)
+        with closing(book):
+            for sheet in (sheet for sheet in book.worksheets if sheet.sheet_state == "visible"):
+                sheet.reset_dimensions()  # some programs record them wrongly
+                rows = []
+                for values in sheet.values:
+                    cells += len(values) + 1
+                    limits.check_count(file.name, cells, limits.MAX_CELLS, "cells")
+                    texts = ("" if value is None else str(value) for value in values)
+                    rows.append([unescape(text).replace("\r\n", "\n") for text in texts])
+                if any(map(filled, rows)):
+                    width = max(map(len, rows))
+                    size = width * sum(map(bool, rows))
+                    limits.check_count(file.name, size, limits.MAX_CELLS, "cells")
+                    yield sheet.title, [r and r + [""] * (width - len(r)) for r in rows]
