@@ -168,6 +168,7 @@ def test_only_the_controls_that_may_be_needed_are_on_show(mine):
     upload(mine, [("sea.csv", b"id,text\nx,red sea")])
     assert on_show(mine) == ALWAYS | {"column", "more"}
     set_option(mine, "more", True)
+    assert on_show(mine) == ALWAYS | {"column", "more", "encoding", "split", "header", "id_column"}
     set_option(mine, "id_column", "none")
     assert mine.documents.to_dict() == {1: "red sea"}
 
@@ -188,6 +189,14 @@ def test_a_wrong_file_is_forgotten_and_a_question_can_be_given_up(mine):
     take_out(mine, "survey.csv")
     assert mine.chooser.error is None and mine.chooser.choice == mine.loaded.choice
     assert mine.study is kept and list(Path().rglob("*")) == stored
+
+
+def test_two_corpora_of_one_name_are_both_offered_again(mine):
+    for text in (b"red sea", b"blue sky"):
+        upload(mine, [("notes.txt", text)])
+    for text in ("red sea", "blue sky"):
+        mine.chooser.earlier.index = 2
+        assert mine.documents.tolist() == [text]
 
 
 def test_a_source_that_is_gone_can_be_taken_out(mine):
@@ -265,7 +274,7 @@ def test_0_2_0_opens_a_save_whose_upload_was_added_to():
 def test_0_2_0_opens_a_save_whole_once_a_new_question_is_answered():
     """twice.csv repeats its ids. It was saved and opened, and then the settings were edited."""
     mine = restart("twice.csv")
-    assert mine.loaded.study is None and "red" in mine.vectors
+    assert mine.loaded.study is None and "red" in mine.loaded.kept.vectors
     set_option(mine, "id_column", "none")
     for each in (mine, restart("twice.csv")):
         assert is_whole(each, "my-vectors/twice-1")

@@ -2,13 +2,12 @@
 
 from collections.abc import Iterable
 from contextlib import suppress
-from dataclasses import replace
 from pathlib import Path
 
 from vsm_lessons.errors import InputError
 from vsm_lessons.explorers.own.choice import Choice, Source, choice_of
 from vsm_lessons.explorers.own.loading import read_source
-from vsm_lessons.files.tables.formats import SUFFIXES
+from vsm_lessons.files.tables import SUFFIXES
 from vsm_lessons.files.uploads import Files, Uploads, new_files
 
 
@@ -18,7 +17,7 @@ def add_path(choice: Choice, path: str, uploads: Uploads) -> Choice:
         raise InputError(f"{path} holds saved vectors, and no text to add. Read it by itself.")
     if choice.source(path):
         raise InputError(f"{path} is in the corpus already.")
-    return replace(choice, sources=choice.sources + new.sources)
+    return choice.with_sources(choice.sources + new.sources)
 
 
 def add_upload(choice: Choice, given: Iterable[tuple[str, bytes]], uploads: Uploads) -> Choice:
@@ -33,8 +32,8 @@ def add_upload(choice: Choice, given: Iterable[tuple[str, bytes]], uploads: Uplo
         for old in (source for source in choice.sources if len(source.files) > 1):
             both = _source(uploads.files(old.path, old.files) | files, old.options, uploads)
             if _adds_only_fields(old, both, uploads):
-                return choice.replacing(old.path, both)
-    return replace(choice, sources=(*choice.sources, _source(files, {}, uploads)))
+                return choice.with_sources(both if each is old else each for each in choice.sources)
+    return choice.with_sources([*choice.sources, _source(files, {}, uploads)])
 
 
 def _source(files: Files, options: dict, uploads: Uploads) -> Source:

@@ -1,6 +1,7 @@
 """The one record of a learner's corpus: its sources, each with the options to read it with."""
 
 import re
+from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
@@ -52,16 +53,18 @@ class Choice:
     def source(self, path: str) -> Source | None:
         return next((source for source in self.sources if source.path == path), None)
 
-    def replacing(self, path: str, new: Source) -> "Choice":
-        return replace(self, sources=tuple(new if s.path == path else s for s in self.sources))
+    def with_sources(self, sources: Iterable[Source]) -> "Choice":
+        """Saved vectors were made from the sources as they were, and so are left behind."""
+        return replace(self, sources=tuple(sources), saved="")
 
     def without(self, path: str, file: str = "") -> "Choice":
         """Less the source at `path`, or less one of its files."""
-        source = self.source(path)
-        if source and file:
-            files = tuple(name for name in source.files if name != file)
-            return self.replacing(path, replace(source, files=files))
-        return replace(self, sources=tuple(s for s in self.sources if s.path != path))
+        if not file:
+            return self.with_sources(s for s in self.sources if s.path != path)
+        return self.with_sources(
+            replace(s, files=tuple(name for name in s.files if (s.path, name) != (path, file)))
+            for s in self.sources
+        )
 
 
 def choice_of(path: str, uploads: Uploads) -> Choice:

@@ -73,14 +73,14 @@ class Chooser(Explorer):
     def read(self, choice: Choice, cells: dict[str, str] | None = None) -> None:
         """Make a choice the corpus in use, or else keep it here, to be mended."""
         self.view.show([f"Reading {choice.name}…"])
-        self.choice = choice  # with what to say after an interrupt:
-        self.refusal = InputError(f"{choice.name} was not read to the end. Press Read.")
+        refusal: InputError | None = InputError(f"{choice.name} was interrupted. Press Read.")
         try:
             self.current.load(choice, cells or {})
+            choice, refusal = self.current.loaded.choice, None
         except InputError as error:
-            self._show(choice, error.with_traceback(None))
-        else:
-            self._show(self.current.loaded.choice, None)
+            refusal = error.with_traceback(None)
+        finally:
+            self._show(choice, refusal)
 
     def receive(self, message: dict[str, Any], buffers: Sequence[memoryview]) -> None:
         """An upload: the files' `names` with their bytes, or the `size` of too large a one."""
@@ -93,7 +93,7 @@ class Chooser(Explorer):
                     "on the left, and give its name as the path."
                 )
             files = zip(message["names"], map(bytes, buffers), strict=True)
-            start = replace(self.choice, saved="") if message.get("add") else Choice()
+            start = self.choice if message.get("add") else Choice()
             return add_upload(start, files, self.current.uploads)
 
         self.refresh(lambda: self._bring(with_files))
@@ -126,9 +126,7 @@ class Chooser(Explorer):
 
     def _add_path(self) -> None:
         if path := self._path():
-            self._bring(
-                lambda: add_path(replace(self.choice, saved=""), path, self.current.uploads)
-            )
+            self._bring(lambda: add_path(self.choice, path, self.current.uploads))
 
     def _take_out(self) -> None:
         if self.part.value:
@@ -136,7 +134,7 @@ class Chooser(Explorer):
             if choice.sources in ((), in_use.sources):  # the learner gives up what was refused
                 self._show(in_use, None)
             else:
-                self.read(replace(choice, saved=""))
+                self.read(choice)
 
     def _read_again(self) -> None:
         """With the options as they are now. Saved vectors stay, unless their corpus is changed."""
@@ -159,9 +157,8 @@ class Chooser(Explorer):
         return problem if isinstance(problem, OptionError) and problem.option else None
 
     def _unchanged(self, reason: str) -> InputError:
-        return InputError(
-            reason + f" Nothing has changed. {self.current}." * bool(self.current.name)
-        )
+        in_use = f" Nothing has changed. {self.current}." if self.current.name else ""
+        return InputError(reason + in_use)
 
     def _show(self, choice: Choice, refusal: InputError | None) -> None:
         """The source on show is the one with a problem, or else the same as before, or the last."""
@@ -175,9 +172,8 @@ class Chooser(Explorer):
         place.value, place.max = 1, len(study.documents) if study else 1
 
     def _show_options(self, path: str) -> None:
-        self.options.show(
-            self.choice, path, self.current.loaded.columns.get(path), self._question()
-        )
+        columns = self.current.loaded.columns.get(path)
+        self.options.show(self.choice, path, columns, self._question())
 
     def _list_parts(self) -> None:
         """What can be taken out: all but the last text of the corpus in use."""
@@ -198,9 +194,7 @@ class Chooser(Explorer):
             raise self._unchanged(f"{self.refusal}{cure}")
         panels: Panels = []
         if self._path():
-            panels.append(
-                note("Press Enter to read that path, or Add. Below is the corpus in use.")
-            )
+            panels.append(note("Press Read or Add for that path. Below is the corpus in use."))
         if self.current.not_stored:
             panels.append(caution(self.current.not_stored))
         if loaded.problem:
@@ -216,8 +210,6 @@ class Chooser(Explorer):
         facts = [f"Language: {LANGUAGES.get(language, language)}."]
         if len(reading.fields.columns):
             facts.append(opening(f"Fields: {', '.join(map(str, reading.fields))}.", 100))
-        if stored := [source.path for source in self.choice.sources if source.files]:
-            facts.append(opening(f"Stored in {', '.join(stored)}.", 100))
         numbers = {name: f"{number:,}" for name, number in study.profile.items()}
         verdicts = {method: study.verdict(method) or "Large enough." for method in NEEDS}
         return [

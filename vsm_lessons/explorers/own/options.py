@@ -10,6 +10,7 @@ from vsm_lessons.errors import OptionError
 from vsm_lessons.explorers import controls
 from vsm_lessons.explorers.own.choice import OF_CORPUS, OF_SOURCE, Choice, Source
 from vsm_lessons.files.corpora.layout import METHODS
+from vsm_lessons.files.tables import WORKBOOKS
 from vsm_lessons.languages import LANGUAGES
 from vsm_lessons.plots.shortening import short_name
 
@@ -73,10 +74,11 @@ class Options:
 
     def applied_to(self, choice: Choice) -> Choice:
         """The choice, with the options that the controls now show."""
-        if source := choice.source(self["source"].value):
-            options = {name: self[name].value for name in OF_SOURCE if self[name].value != ""}
-            choice = choice.replacing(source.path, replace(source, options=options))
-        return replace(choice, **{name: self[name].value for name in OF_CORPUS})
+        options = {name: self[name].value for name in OF_SOURCE if self[name].value != ""}
+        path = self["source"].value
+        sources = [replace(s, options=options) if s.path == path else s for s in choice.sources]
+        shared = {name: self[name].value for name in OF_CORPUS}
+        return replace(choice, sources=tuple(sources), **shared)
 
     def show(
         self, choice: Choice, path: str, columns: list[str] | None, question: OptionError | None
@@ -88,7 +90,8 @@ class Options:
         if columns is not None:
             needed |= {"more", "column" if columns else "split"}
             if self["more"].value:
-                needed |= {"encoding", "split", *["header", "id_column", "sheet"] * bool(columns)}
+                needed |= {"encoding", "split", *["header", "id_column"] * bool(columns)}
+                needed |= {"sheet"} if source.name.lower().endswith(WORKBOOKS) else set()
         if question:
             needed.add(question.option)
             if question.option != "header":  # whose two answers are in ENTRIES
