@@ -66,8 +66,8 @@ def read_source(source: Source, uploads: Uploads, among_others: bool = False) ->
             raise InputError(f"{source.path} no longer has {listed(gone, 3)}. Upload it again.")
         reading = read_corpus(files or source.path, **source.options)
         if among_others and "split" in reading.options:  # one text, which the reader has cut up
-            reading = read_corpus(files or source.path, **source.options | {"split": "files"})
-            return _named_after_its_file(reading)
+            whole = replace(source, options=source.options | {"split": "files"})
+            return _named_after_its_file(read_source(whole, uploads))
         return reading
     except InputError as error:
         raise SourceError(source.path, error) from None
