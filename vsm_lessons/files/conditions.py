@@ -10,6 +10,7 @@ import pandas as pd
 
 from vsm_lessons.errors import OptionError
 from vsm_lessons.files.ordering import GAPS, orders
+from vsm_lessons.files.tables.headers import kind_of
 from vsm_lessons.files.tables.names import key
 from vsm_lessons.support.wording import listed
 
@@ -61,18 +62,19 @@ def _compare(cells: pd.Series, sign: str, value: str) -> np.ndarray:
     places, distinct = pd.factorize(cells.astype(object).fillna("").map(str))
     texts, compare = pd.Series(distinct, dtype=object), _SIGNS[sign]
     keys = texts.map(key)
-    is_equality = compare in (operator.eq, operator.ne)
-    ways = [] if key(value) in GAPS else orders(str(cells.name), texts[~keys.isin(GAPS)], value)
-    if not ways and not is_equality:
+    filled = texts[~keys.isin(GAPS)]
+    ways = [] if key(value) in GAPS else orders(str(cells.name), filled, value)
+    if not ways and compare not in (operator.eq, operator.ne):
+        odd_first = sorted(filled, key=lambda cell: kind_of(cell) in ("number", "year"))
         raise OptionError(
-            f"Cannot put {cells.name!r} and {value!r} in order: {sign} is for numbers and dates. "
-            f"Its values are {listed(list(filter(None, distinct)), 10)}.",
+            f"Cannot put {cells.name!r} and {value!r} in order: {sign} needs numbers or dates that "
+            f"are all written alike. The field has {listed(odd_first, 5)}.",
             "where",
         )
     answers = [compare(order.reindex(texts.index), 0) for order in ways]
     if not all(answer.equals(answers[0]) for answer in answers):
         raise OptionError(
-            f"The values of {cells.name!r}, such as {listed(list(filter(None, distinct)), 3)}, can "
+            f"The values of {cells.name!r}, such as {listed(filled.tolist(), 3)}, can "
             "be read in two ways. Write dates with the year first. For numbers, show the decimal "
             "sign in the condition, as in 500.0 or 500,0.",
             "where",

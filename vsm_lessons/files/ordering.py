@@ -35,10 +35,10 @@ def orders(name: str, cells: pd.Series, value: str) -> list[pd.Series]:
     """
     if cells.empty:
         return []
-    if points := [point for point in _NUMBERS if _are_numbers(cells.tolist(), point)]:
-        if not (points := [point for point in points if _are_numbers([*cells, value], point)]):
-            raise _unlike(name, "numbers", value, cells.iloc[-1])
+    if points := [point for point in _NUMBERS if _are_numbers([value, *cells], point)]:
         return [_order_of_numbers(cells, value, point) for point in points]
+    if any(_are_numbers(cells.tolist(), point) for point in _NUMBERS):
+        raise _unlike(name, "numbers", value, cells.iloc[-1])
     if not (readings := _dates(cells)):
         return []
     period = _period(name, value)
