@@ -26,10 +26,23 @@ def as_csv(rows: Iterable[Iterable[object]], decimal: str = ".") -> bytes:
     >>> print(as_csv([["=1+1", -0.5]]).decode("utf-8-sig").strip())
     "'=1+1","-0.5"
     """
+    cells = ([_cell(value, decimal) for value in row] for row in rows)
+    return cells_as_csv(cells, ";" if decimal == "," else ",", quote_all=True)
+
+
+def cells_as_csv(
+    rows: Iterable[Iterable[object]],
+    separator: str = ",",
+    encoding: str = "utf-8-sig",
+    quote_all: bool = False,
+) -> bytes:
+    """Each cell just as it is: for a user's own sheet, or for a program. See also `as_text`."""
     file = io.StringIO()
-    writer = csv.writer(file, delimiter=";" if decimal == "," else ",", quoting=csv.QUOTE_ALL)
-    writer.writerows([_cell(value, decimal) for value in row] for row in rows)
-    return file.getvalue().encode("utf-8-sig", errors="replace")
+    writer = csv.writer(
+        file, delimiter=separator, quoting=csv.QUOTE_ALL if quote_all else csv.QUOTE_MINIMAL
+    )
+    writer.writerows(rows)
+    return file.getvalue().encode(encoding, errors="replace")
 
 
 def as_text(text: str) -> str:
