@@ -50,4 +50,4 @@ def test_an_assignment_is_marked_overridden_and_revalued(tmp_path, monkeypatch, 
         assert grade("--assignment", "hw1.py") == [("leebo", 2, 7), ("ngann", 5.5, 7)]
     assert "And so?" in feedback(tmp_path, "ngann")
     scores = [(row["ID"], row["Rare words"]) for row in rows(tmp_path / "g-canvas.csv")]
-    assert scores == [("", "7"), ("102", "2"), ("101", "5.5")]
+    assert scores == [("", "7"), ("102", "28.5714%"), ("101", "78.5714%")]

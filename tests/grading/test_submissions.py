@@ -11,6 +11,7 @@ from hypothesis import strategies as st
 from vsm_lessons.course.statements import statements
 from vsm_lessons.errors import InputError
 from vsm_lessons.files.sources import in_memory
+from vsm_lessons.grading.owners import Owner
 from vsm_lessons.grading.submissions import read_class, read_notebook
 
 ONE = "01_bag_of_words.ipynb"
@@ -34,6 +35,28 @@ LAYOUTS = {
         [f"Ann/{ONE}", f"Ann/earlier/{ONE}", f"Bo/{ONE}", "earlier/grades.csv"],
         {"Ann": 1, "Bo": 1},
     ),
+    "Canvas, names with combining marks": (
+        [
+            f"शर्माप्रिया_101_9001_{ONE}",
+            f"ศรีสุขสมศักดิ์_LATE_102_9002_{ONE}",
+            f"{'kayaİbrahim'.lower()}_103_9003_{ONE}",
+        ],
+        {"शर्माप्रिया": 1, "ศรีสุขสมศักดิ์": 1, "kayai\u0307brahim": 1},
+    ),
+    "Canvas, a group's one file under each member's name": (
+        [f"ngann_101_9001_{ONE}", f"libo_102_9001_{ONE}", f"ekcy_103_9002_{ONE}"],
+        {"ngann": 1, "libo": 1, "ekcy": 1},
+    ),
+    "Canvas, numbered groups": (
+        [f"team_1_101_9001_{ONE}", f"team_2_102_9002_{ONE}", f"duo_7_LATE_103_9003_{ONE}"],
+        {"team_1": 1, "team_2": 1, "duo_7": 1},
+    ),
+    "Canvas, files whose own names start with a number": (
+        ["ngann_101_9001_11_attention.ipynb", "libo_102_9002_a.ipynb", "libo_102_9003_1_b.txt"],
+        {"ngann": 1, "libo": 1},
+    ),
+    "Moodle, one student": ([f"Ann Ng_11_assignsubmission_file/{ONE}"], {"Ann Ng": 1}),
+    "Brightspace, one student": ([f"1-7 - Ann Ng - Mar 1, 2026 931 AM/{ONE}"], {"Ann Ng": 1}),
     "Canvas, anonymous": (
         [f"anon_aB3x9_9001_{ONE}", f"LATE_anon_12345_9002_{ONE}"],
         {"anon_aB3x9": 1, "anon_12345": 1},
@@ -74,6 +97,10 @@ LAYOUTS = {
     "names in brackets": (
         ["01_bag_of_words (Ann).ipynb", "01_bag_of_words (Bo).ipynb"],
         {"Ann": 1, "Bo": 1},
+    ),
+    "brackets in a name": (
+        [f"Cy (late)/{ONE}", "(new) Di.ipynb", "(Ed) (2).ipynb"],
+        {"Cy (late)": 1, "(new) Di": 1, "(Ed) (2)": 1},
     ),
     "versions": (
         [f"Ann/{ONE}", f"Ann/backup/{ONE}", "Ann/01_bag_of_words-Copy1.ipynb", f"Bo/{ONE}"],
@@ -135,6 +162,39 @@ def test_a_layout_reads_alike_as_a_folder_or_a_zip_and_one_level_down(names, exp
 def test_names_that_may_be_two_peoples_stop_the_grading(names, tmp_path):
     with pytest.raises(InputError, match="one student's or two"):
         read_class(write(tmp_path, dict.fromkeys(names, BOOK)))
+
+
+def test_a_download_of_one_student_beside_the_others(tmp_path):
+    files = {"submissions (1).zip": zipped({f"libo_LATE_102_9002_{ONE}": BOOK})}
+    files |= {"late.zip": zipped({f"Cy Ek_13_assignsubmission_file/{ONE}": BOOK})}
+    assert counts(write(tmp_path, files | {"Ann.ipynb": BOOK})) == {"Ann": 1, "libo": 1, "Cy Ek": 1}
+
+
+def test_a_zip_of_one_folder_with_another_name_may_be_named_after_either(tmp_path):
+    write(tmp_path, dict.fromkeys(["late.zip", "Cy.zip"], zipped({f"Cy/{ONE}": BOOK})))
+    assert counts(tmp_path / "Cy.zip") == {"Cy": 1}
+    with pytest.raises(InputError, match="late or Cy"):
+        read_class(tmp_path / "late.zip")
+
+
+@pytest.mark.parametrize(
+    ("name", "student", "id"),
+    [("team_1_101_9001_a.ipynb", "team_1", "101"), ("libo_1_101_20232_a.ipynb", "libo", "1")],
+)
+def test_a_number_that_may_be_a_groups_or_a_users_needs_the_roster(name, student, id, tmp_path):
+    with pytest.raises(InputError, match="--roster"):
+        read_class(write(tmp_path, {name: BOOK}))
+    (found,) = read_class(tmp_path, users={"1": Owner("Li, Bo"), "101": Owner("Ng, Ann")})
+    assert (found.student, found.owner.id) == (student, id)
+
+
+def test_a_numbered_group_gets_its_module(tmp_path):
+    files = {f"team_{n}_10{n}_900{n}_a.ipynb": BOOK for n in (1, 2)}
+    first, second = read_class(write(tmp_path, files | {"team_1_101_9003_helpers.py": b"1"}))
+    assert (first.notebooks[0].modules, second.notebooks[0].modules) == (
+        (("helpers.py", b"1"),),
+        (),
+    )
 
 
 def test_two_lessons_are_one_students_unless_they_bear_two_names(tmp_path):

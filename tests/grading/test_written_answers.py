@@ -188,6 +188,43 @@ def test_an_override_counts_survives_and_can_be_undone(tmp_path):
     assert (ann.points, ann.to_mark) == (1, 0)
 
 
+def test_a_mark_by_hand_outlasts_a_run_that_agrees_with_it(tmp_path):
+    hand_in(tmp_path, "Ann", solved=["bag_of_words"])
+    grade(tmp_path)
+    in_excel(tmp_path, "Ann", "bag_of_words", points="0")
+    for solved, flagged in [([], 1), (["bag_of_words"], 0)]:
+        hand_in(tmp_path, "Ann", solved=solved)
+        ann = grade(tmp_path)["Ann"]
+        assert (ann.points, ann.to_mark) == (0, flagged)
+
+
+def test_a_file_of_an_earlier_release_keeps_its_marks_and_its_flags(tmp_path):
+    """Release 0.2.0 recorded no mark as given by hand, and cut a name's closing bracket off."""
+    hand_in(tmp_path, "Cy (late)", MINE)
+    lines = ["student,lesson,exercise,status,points,to_do,seen", "Cy (late,01,idf,untried,0.5,,"]
+    lines += ["Cy (late,01,tfidf,untried,0.25,changed since it was marked,wrong"]
+    (tmp_path / "g.csv").write_text("\n".join(lines), encoding="utf-8")
+    save(tmp_path, ("Cy (late", MINE, "1", ""))
+    cy = grade(tmp_path)["Cy (late)"]
+    assert (cy.points, cy.to_mark) == (1.75, 1)
+    by_hand = [row["exercise"] for row in rows(tmp_path / "g.csv") if row["by_hand"]]
+    assert by_hand == ["idf", "tfidf", "explain"]
+
+
+def test_a_notebook_that_colab_saved_is_graded_as_any_other(tmp_path):
+    book = json.loads(hand_in(tmp_path, "Ann", MINE, ["bag_of_words", "idf"]).read_bytes())
+    mount = added("from google.colab import drive\ndrive.mount('/content/drive')", "code")
+    cells = [
+        {"cell_type": cell["cell_type"], "metadata": {"id": f"c{n}"}, "source": cell["source"]}
+        for n, cell in enumerate([mount, *book["cells"]])
+    ]
+    saved = {"nbformat": 4, "nbformat_minor": 0, "metadata": {"colab": {}}, "cells": cells}
+    (tmp_path / "in" / "Bo.ipynb").write_text(json.dumps(saved), encoding="utf-8")
+    ann, bo = grade(tmp_path).values()
+    assert (bo.points, bo.answers, bo.marks) == (2, ann.answers, ann.marks)
+    assert [r.status for r in bo.results.values()] == [r.status for r in ann.results.values()]
+
+
 def test_the_latest_entry_wins_in_whatever_order_the_files_come(tmp_path):
     hand_in(tmp_path, "Ann", MINE)
     times = random.Random(0).sample(range(1, 10), 5)

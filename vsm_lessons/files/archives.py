@@ -10,7 +10,14 @@ MAX_BYTES = 300_000_000  # of one learner's work, unpacked
 MAX_FILES = 5000
 
 
-def members(archive: File, max_bytes: int = MAX_BYTES, max_files: int = MAX_FILES) -> list[File]:
+def members(
+    archive: File,
+    max_bytes: int = MAX_BYTES,
+    max_files: int = MAX_FILES,
+    *,
+    keep_folder: bool = False,
+) -> list[File]:
+    """If all lie in one folder, its name is left out of theirs, unless `keep_folder`."""
     listed = open_zip(archive).infolist()
     limits.check_count(archive.name, len(listed), max_files, "files")
     size = sum(member.file_size for member in listed)
@@ -18,4 +25,4 @@ def members(archive: File, max_bytes: int = MAX_BYTES, max_files: int = MAX_FILE
     # With other methods, Python cannot stop unpacking a member at the size that it declares.
     if any(member.compress_type not in (ZIP_STORED, ZIP_DEFLATED) for member in listed):
         raise InputError(f"{archive.name} is packed in an unusual way. Make an ordinary zip of it.")
-    return in_zip(archive)
+    return in_zip(archive, keep_folder)

@@ -8,15 +8,14 @@ from dataclasses import replace
 
 from vsm_lessons.errors import InputError
 from vsm_lessons.files.sources import File
-from vsm_lessons.grading.layouts import first_upload, original_name
 from vsm_lessons.grading.notebooks import MAX_CODE_BYTES, Notebook
 from vsm_lessons.support.writing import FORBIDDEN
 
 MAX_DATA_BYTES = 20_000_000  # for one notebook: a whole class's are in memory at once
 
 
-def with_companions(notebook: Notebook, files: Iterable[File]) -> Notebook:
-    """`files` are all that the notebook's owner handed in."""
+def with_companions(notebook: Notebook, files: Iterable[tuple[File, str]]) -> Notebook:
+    """`files` are all that its owner handed in, each with what a platform put before its name."""
     code = "\n".join(text for _, text in notebook.cells)
     found = _beside(notebook.name, files, code)
     taken = _read(
@@ -43,14 +42,14 @@ def with_companions(notebook: Notebook, files: Iterable[File]) -> Notebook:
     return replace(notebook, modules=tuple(sorted(taken.items())), notes=notes)
 
 
-def _beside(notebook: str, files: Iterable[File], code: str) -> dict[str, File]:
+def _beside(notebook: str, files: Iterable[tuple[File, str]], code: str) -> dict[str, File]:
     """By the path that the notebook's code would use. A later upload overwrites an earlier."""
     folder = notebook.removesuffix(posixpath.basename(notebook))
     found = {}
-    for file in sorted(files, key=lambda file: first_upload(posixpath.basename(file.name))[1]):
+    for file, prefix in sorted(files, key=lambda pair: _first_upload(pair[0].name)[1]):
         top, *below = parts = file.name.removeprefix(folder).split("/")
         is_odd = any(not part.strip(". ") or re.search(FORBIDDEN, part) for part in below)
-        name = original_name(top)
+        name = top.removeprefix(prefix)
         if not file.name.startswith(folder) or is_odd or re.search(FORBIDDEN, name):
             continue
         if below and top.strip(". ") and not top.lower().endswith(".zip"):
@@ -59,8 +58,19 @@ def _beside(notebook: str, files: Iterable[File], code: str) -> dict[str, File]:
             found[name] = file
             # part-2.csv is a file in its own right, unless a platform may have numbered it.
             if file.suffix == ".py" or (name != top and name not in code):
-                found[first_upload(top)[0]] = file
+                found[_first_upload(name)[0]] = file
     return found
+
+
+def _first_upload(name: str) -> tuple[str, int]:
+    """The name that a file had when it was first uploaded, and which upload of it this is.
+
+    >>> _first_upload("helpers-1.py")
+    ('helpers.py', 1)
+    """
+    stem, suffix = posixpath.splitext(name)
+    again = re.fullmatch(r"(.+?)(?:-| ?\()(\d{1,9})\)?", stem)
+    return (again[1] + suffix, int(again[2])) if again else (name, 0)
 
 
 def _is_named(path: str, code: str) -> bool:

@@ -16,13 +16,17 @@ FORMAT = 1
 
 @dataclass(frozen=True)
 class Entry:
-    student: str
+    student: str  # or a group
     lesson: str
     question: str
     points: str  # as typed
     feedback: str
     seen: str  # the fingerprint of the answer that was on the page
     entered: int  # milliseconds since 1970
+
+    @property
+    def task(self) -> tuple[str, str]:
+        return self.lesson, self.question
 
 
 def saved_name(output: Path) -> str:

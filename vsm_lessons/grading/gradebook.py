@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 from pathlib import Path
 
+from vsm_lessons.course.sources import sources
 from vsm_lessons.errors import InputError
 from vsm_lessons.grading.assignments.marked import check_versions
 from vsm_lessons.grading.entries import read_entries, saved_beside
@@ -12,11 +13,13 @@ from vsm_lessons.grading.marks import Marks, is_marks
 from vsm_lessons.grading.notebooks import Notebook
 from vsm_lessons.grading.outputs import Outputs
 from vsm_lessons.grading.plan import plan
-from vsm_lessons.grading.report import Report, report_on, some
-from vsm_lessons.grading.rosters import Roster, read_roster
+from vsm_lessons.grading.recording import lesson_questions, record
+from vsm_lessons.grading.report import Report, Task, report_on
+from vsm_lessons.grading.rosters import read_roster
 from vsm_lessons.grading.scheme import Scheme, lesson_scheme
-from vsm_lessons.grading.settling import Settling
-from vsm_lessons.grading.submissions import Submission, read_class
+from vsm_lessons.grading.students import enrol
+from vsm_lessons.grading.submissions import read_class
+from vsm_lessons.grading.totals import upload
 from vsm_lessons.support.writing import superseding
 
 
@@ -48,60 +51,57 @@ def grade(
     chosen = [assignment] if assignment else [lesson_scheme(n.zfill(2)) for n in lessons]
     listed = read_roster(roster) if roster else None
     entries = read_entries([*saved_beside(output), *saved])
-    submissions = read_class(folder, [outputs.feedback.resolve()], assignment)
+    users = listed.people if listed and listed.platform == "Canvas" else {}
+    submissions = read_class(folder, [outputs.feedback.resolve()], assignment, users)
     notebooks = [notebook for submission in submissions for notebook in submission.notebooks]
     check_versions(assignment, [{**n.about, "lesson": n.lesson} for n in notebooks], say)
     schemes = _schemes(folder, notebooks, chosen)
+    graded = list(schemes.values())
+    submissions = listed.identify(submissions) if listed else submissions
+    names = [submission.student for submission in submissions]
 
-    def nothing_lost(old: Path, new: Path) -> bool:
-        return not settling.is_lossy
-
-    with superseding(output, say, "a file of marks", is_marks, nothing_lost) as draft:
-        submissions = _students(submissions, listed, Marks(output, schemes), say)
+    with superseding(
+        output, say, "a file of marks", is_marks, lambda *_: not marks.is_lossy
+    ) as draft:
+        enrol(submissions, listed, Marks(output, schemes, names))  # any doubt stops it at once
         marked = _mark(notebooks, schemes, limits or Limits(), jobs)
-        graded = list(schemes.values())
-        reports = [report_on(submission, graded, marked) for submission in submissions]
-        marks = Marks(output, schemes)  # with whatever was typed into it meanwhile
-        marks.expect([report.student for report in reports])
-        settling = Settling(marks, written_points)
-        for message in settling.enter(graded, reports, entries):
+        marks = Marks(output, schemes, names)  # with whatever was typed into it meanwhile
+        reports = [
+            report_on(each, graded, marked) for each in enrol(submissions, listed, marks, say)
+        ]
+        worth: dict[Task, float | None] = {}
+        for scheme in graded:
+            worth |= {(scheme.id, name): points for name, points in scheme.points.items()}
+            if assignment:
+                worth |= {
+                    (scheme.id, question.name): question.points for question in scheme.written
+                }
+            else:
+                worth |= lesson_questions(marks, scheme, entries, written_points)
+        for message in record(marks, worth, reports, entries):
             say(message)
         marks.sheet.write(draft)
     for report in reports:
         for note in report.notes:
             say(f"{report.student}: {note}")
-    outputs.write(graded, reports, listed, "," if marks.sheet.separator == ";" else ".")
+    title = f"Lesson{'s' * (len(schemes) > 1)} {' '.join(schemes)}"
+    for_platform = upload(assignment.title if assignment else title, reports, listed)
+    outputs.write(graded, reports, for_platform, marks)
     return reports
 
 
 def _schemes(folder: Path, notebooks: list[Notebook], chosen: list[Scheme]) -> dict[str, Scheme]:
-    found = {notebook.lesson for notebook in notebooks if notebook.lesson}
-    schemes = chosen or [lesson_scheme(id) for id in found if id.isdigit()]
+    found = {notebook.lesson for notebook in notebooks}
+    lessons = [source.number for source in sources()]
+    schemes = chosen or [lesson_scheme(id) for id in lessons if id in found]
     if not found & {scheme.id for scheme in schemes}:
-        names = sorted(p.id if p.is_assignment else f"lesson {p.id}" for p in chosen)
+        names = sorted(f"lesson {s.id}" if s.id in lessons else s.id for s in chosen)
         faults = "".join([f" {n.name}: {n.damage}" for n in notebooks if n.damage][:1])
         raise InputError(
             f"{folder} holds no notebook of {' or '.join(names) or 'this course'}. "
             f"Name the folder of submissions.{faults}"
         )
     return {scheme.id: scheme for scheme in sorted(schemes, key=lambda scheme: scheme.id)}
-
-
-def _students(
-    submissions: list[Submission], roster: Roster | None, marks: Marks, say: Callable[[str], object]
-) -> list[Submission]:
-    """Under their names in the file of marks, with those on the roster who never handed in."""
-    absent = []
-    if roster:
-        submissions = roster.identify(submissions)
-        absent = roster.absent(submissions)
-    for message in marks.rename(submissions + absent):
-        say(message)
-    marks.expect([submission.student for submission in submissions + absent])
-    if not roster and (known := marks.never_graded()):
-        say(f"Nothing came from these students of {marks.path.name}: {some(known)}.")
-    absent = [submission for submission in absent if not marks.has_work_of(submission.student)]
-    return sorted(submissions + absent, key=lambda submission: submission.student.casefold())
 
 
 def _mark(

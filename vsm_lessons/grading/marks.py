@@ -2,13 +2,15 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterable
+from itertools import product
 from pathlib import Path
 
+from vsm_lessons.course.sources import sources
 from vsm_lessons.errors import InputError
 from vsm_lessons.grading.report import Task
-from vsm_lessons.grading.sheets import Row, Sheet, read_sheet, separator_of
-from vsm_lessons.grading.submissions import Submission
+from vsm_lessons.grading.sheets import Row, Sheet, number, read_sheet, separator_of
+from vsm_lessons.grading.written import TO_BE_READ
 
 COLUMNS = ["student", "lesson", "exercise", "status", "points"]
 
@@ -20,103 +22,99 @@ def is_marks(path: Path) -> bool:
 
 
 class Marks:
-    """The rows of `lessons`, as we wrote them or as a spreadsheet has saved them since."""
+    """The rows as we wrote them, or as a spreadsheet has saved them since.
 
-    def __init__(self, path: Path, lessons: Collection[str]) -> None:
-        self.path, self.lessons = path, lessons
+    `lessons` and `students` are those of this run. `is_lossy` says whether anything that the file
+    held has been overwritten.
+    """
+
+    def __init__(self, path: Path, lessons: Collection[str], students: Iterable[str]) -> None:
+        self.path, self.lessons, self.is_lossy = path, lessons, False
         self.sheet = (path.exists() and read_sheet(path, COLUMNS)) or Sheet(list(COLUMNS))
-        self._rows: dict[str, dict[Task, list[Row]]] = defaultdict(lambda: defaultdict(list))
-        self._by_task: dict[Task, list[Row]] = defaultdict(list)
-        self._unpadded: Counter[str] = Counter()
+        self.rows: dict[str, dict[Task, Row]] = defaultdict(dict)
+        get = self.sheet.get
+        numbers = _by_shortened([source.number for source in sources()], ())
+        self.renamed = _by_shortened(students, {get(row, "student") for row in self.sheet.rows})
         for row in self.sheet.rows:
-            student, task = self.sheet.get(row, "student"), self._task(row)
-            self._rows[student][task].append(row)
-            self._by_task[task].append(row)
-            if _ROUNDED.fullmatch(student) and task[0] in lessons:
-                raise InputError(
-                    f"In {path}, a spreadsheet has rounded a student's number to {student}. "
-                    "Type such numbers in again, as text, or delete their rows."
-                )
+            student, lesson = get(row, "student"), get(row, "lesson")
+            if student in self.renamed:
+                self.sheet.set(row, "student", student := self.renamed[student])
+            task = numbers.get(lesson, lesson), get(row, "exercise")
+            if student and task[0] in lessons:
+                self._check(student, task)
+            if student:
+                self.rows[student].setdefault(task, row)
 
-    def expect(self, students: Collection[str]) -> None:
-        """Say who is in this run. Refuses a file in which one of them has a task twice."""
-        self._unpadded = Counter(student.lstrip("0") for student in students)
-        for student in students:
-            for (lesson, name), rows in self._of(student).items():
-                if lesson in self.lessons and len(rows) > 1:
-                    raise InputError(
-                        f"{self.path} has {len(rows)} rows for {student}, {lesson}, {name}. "
-                        "Keep one, or put back the names that told them apart."
-                    )
+    def _check(self, student: str, task: Task) -> None:
+        if _ROUNDED.fullmatch(student):
+            raise InputError(
+                f"In {self.path}, a spreadsheet has rounded a student's number to {student}. "
+                "Type such numbers in again, as text, or delete their rows."
+            )
+        if task in self.rows[student]:
+            raise InputError(
+                f"{self.path} has 2 rows for {student}, {', '.join(task)}. "
+                "Keep one, or put back the names that told them apart."
+            )
 
-    def row(self, student: str, task: Task) -> Row | None:
-        rows = self._of(student).get(task)
-        return rows[0] if rows else None
+    def of(self, student: str) -> dict[Task, Row]:
+        """A student's rows for the lessons of this run."""
+        rows = self.rows.get(student, {})
+        return {task: row for task, row in rows.items() if task[0] in self.lessons}
 
-    def add(self, student: str, task: Task) -> Row:
-        row: Row = []
-        for column, value in zip(COLUMNS, [student, *task], strict=False):
-            self.sheet.set(row, column, value)
-        self.sheet.rows.append(row)
-        self._rows[student.strip()][task].append(row)
-        self._by_task[task].append(row)
-        return row
+    def for_task(self, task: Task) -> list[Row]:
+        return [rows[task] for rows in self.rows.values() if task in rows]
 
-    def rows_for(self, task: Task) -> list[Row]:
-        return self._by_task[task]
-
-    def tasks(self) -> list[Task]:
-        return [task for task, rows in self._by_task.items() if rows and task[0] in self.lessons]
+    def row(self, student: str, task: Task) -> Row:
+        """It is added if there is none."""
+        if task not in self.rows[student]:
+            row = self.rows[student][task] = []
+            for column, value in zip(COLUMNS, [student, *task], strict=False):
+                self.sheet.set(row, column, value)
+            self.sheet.rows.append(row)
+        return self.rows[student][task]
 
     def has_work_of(self, student: str) -> bool:
-        rows = (rows[0] for task, rows in self._of(student).items() if task[0] in self.lessons)
-        return any(self.sheet.get(row, "status") != "missing" for row in rows)
+        return any(self.sheet.get(row, "status") != "missing" for row in self.of(student).values())
 
-    def never_graded(self) -> list[str]:
-        """Students who have marks for other lessons, and are neither here nor in this run."""
-        return [
-            student
-            for student, rows in self._rows.items()
-            if student and rows and student.lstrip("0") not in self._unpadded
-            if not any(lesson in self.lessons for lesson, _ in rows)
-        ]
+    def automatic(self, row: Row) -> float | None:
+        """What the last run gave. None if only a person can say."""
+        status, stated = self.sheet.get(row, "status"), number(self.sheet.get(row, "automatic"))
+        if status in ("", *TO_BE_READ):
+            return None
+        return int(status == "right") if stated is None else stated
 
-    def rename(self, submissions: Sequence[Submission]) -> Iterator[str]:
-        """Give each student the name that their id has in the file, and never another's.
+    def typed(self, row: Row) -> str:
+        """The points, if the instructor's: recorded as such, or typed in since the last run."""
+        points = self.sheet.get(row, "points")
+        is_as_written = number(points) is not None and number(points) == self.automatic(row)
+        return "" if is_as_written and not self.sheet.get(row, "by_hand") else points
 
-        Yields a message for each who is taken for a namesake.
-        """
-        names: dict[str, str] = {}
-        ids = defaultdict(set)
-        for row in self.sheet.rows:
-            student, id = self.sheet.get(row, "student"), self.sheet.get(row, "platform_id")
-            # Only Canvas gives a student the same id in every assignment.
-            if id and (self._task(row)[0] in self.lessons or id.startswith("Canvas")):
-                names.setdefault(id, student)
-                ids[student].add(id)
-        for submission in submissions:
-            student, owner = submission.student, submission.owner
-            if owner.id and ids[student] - {owner.platform_id} and owner.platform_id not in names:
-                submission.student = f"{owner.name} ({owner.id})"
-                yield f"{submission.student} is kept apart from the {student} of another id."
-            elif ids[student] - {owner.platform_id} or not self._rows.get(student):
-                known = names.get(owner.platform_id, student)
-                submission.student = student if known == student.lstrip("0") else known
-        for student, count in Counter(each.student for each in submissions).items():
-            if count > 1:
-                raise InputError(
-                    f"{count} submissions may be those of {student} in {self.path}. "
-                    "Put them in one folder if they are, or else rename one."
-                )
+    def overwrite(self, row: Row, column: str, value: str | float | None) -> None:
+        before = self.sheet.get(row, column)
+        self.sheet.set(row, column, value)
+        self.is_lossy |= before not in ("", self.sheet.get(row, column))
 
-    def _of(self, student: str) -> dict[Task, list[Row]]:
-        """A spreadsheet saves student 007 as 7."""
-        rows, unpadded = self._rows[student.strip()], student.lstrip("0")
-        if unpadded != student and unpadded.isdigit() and self._unpadded[unpadded] == 1:
-            rows |= self._rows.pop(unpadded, {}) | rows
-        return rows
+    def share(self, group: str, members: Collection[str]) -> None:
+        """Turn the rows of a group, from a run that did not know its members, into theirs."""
+        for member, (task, shared) in product(members, self.of(group).items()):
+            row = self.row(member, task)
+            is_empty = self.sheet.get(row, "status") in ("", "missing")
+            if not self.typed(row) and (is_empty or self.typed(shared)):
+                row[:] = shared
+                self.sheet.set(row, "student", member)
+                self.sheet.set(row, "platform_id", "")
+            self.sheet.set(row, "group", group)
+        for task in self.of(group):
+            self.sheet.rows.remove(self.rows[group].pop(task))
+            self.is_lossy = True
 
-    def _task(self, row: Row) -> Task:
-        """A spreadsheet saves lesson 01 as 1."""
-        lesson = self.sheet.get(row, "lesson")
-        return lesson.zfill(2) if lesson.isdigit() else lesson, self.sheet.get(row, "exercise")
+
+def _by_shortened(names: Iterable[str], whole: Collection[str]) -> dict[str, str]:
+    """Each name that is not found `whole`, by what it may have been cut to, if no other was.
+
+    A spreadsheet saves 007 as 7, and release 0.2.0 wrote "Cy (late)" with no closing bracket.
+    """
+    short = {n: (n.lstrip("0") or "0") if n.isdecimal() else n.strip("()") for n in names}
+    count = Counter(short.values())
+    return {cut: name for name, cut in short.items() if count[cut] == 1 and name not in whole}

@@ -19,9 +19,9 @@ from vsm_lessons.grading.marking import NOT_IN_EDITION, Result
 from vsm_lessons.grading.report import Mark, Report, rounded
 from vsm_lessons.grading.scheme import Scheme
 from vsm_lessons.grading.templates import render
-from vsm_lessons.grading.written import TO_BE_READ
+from vsm_lessons.grading.written import TO_BE_READ, Answer
 from vsm_lessons.publishing.site import markdown
-from vsm_lessons.support.writing import FORBIDDEN, RESERVED
+from vsm_lessons.support.writing import FORBIDDEN, RESERVED, numbered
 
 _GROUPS = {"right": "right", "wrong": "wrong", "failed": "could not be run", "absent": "not tried"}
 
@@ -30,17 +30,15 @@ def file_names(students: Iterable[str]) -> dict[str, str]:
     """A name for each student's page that any system can store, and can tell from the others.
 
     >>> list(file_names(["Zoë", "zoë", "a/b", "Con"]).values())
-    ['Zoë.html', 'zoë_.html', 'a_b.html', '_Con.html']
+    ['Zoë.html', 'zoë-2.html', 'a_b.html', '_Con.html']
     """
     names: dict[str, str] = {}
-    taken = set()
+    taken: set[str] = set()
     for student in students:
         stem = re.sub(FORBIDDEN, "_", student)[:50]
         stem = re.sub(rf"^(?=\.|{RESERVED})", "_", stem)
-        while stem.casefold() in taken:
-            stem += "_"
-        taken.add(stem.casefold())
-        names[student] = f"{stem}.html"
+        names[student] = next(n for n in numbered(f"{stem}.html") if n.casefold() not in taken)
+        taken.add(names[student].casefold())
     return names
 
 
@@ -56,9 +54,7 @@ def student_page(schemes: Sequence[Scheme], report: Report) -> bytes:
 
 
 def is_student_page(path: Path) -> bool:
-    with path.open("rb") as file:
-        start = file.read(1000)
-    return b"<title>Feedback for " in start
+    return path.is_file() and b"<title>Feedback for " in path.read_bytes()[:1000]
 
 
 def _verdict(result: Result, hints: Sequence[str]) -> Markup:
@@ -96,13 +92,17 @@ def class_page(
 def written_page(
     schemes: Sequence[Scheme], reports: Sequence[Report], marks: str, saved: str
 ) -> bytes:
-    """Every answer under its question, to be marked. `marks` and `saved` are names of files."""
+    """Every answer under its question, and a group's once. `marks` and `saved` name files."""
     questions = []
     for scheme in schemes:
         for question in scheme.written:
             task = scheme.id, question.name
-            rows = [(r.student, r.answers[task], r.marks.get(task, Mark())) for r in reports]
-            rows.sort(key=lambda row: row[1].status not in TO_BE_READ)
+            shown: dict[str, tuple[str, Answer, Mark]] = {}
+            for report in reports:
+                name, mark = report.group or report.student, report.marks.get(task, Mark())
+                if name not in shown or mark.to_do:
+                    shown[name] = name, report.answers[task], mark
+            rows = sorted(shown.values(), key=lambda row: row[1].status not in TO_BE_READ)
             questions.append((scheme, question, max(mark.out_of for *_, mark in rows), rows))
     script = render("written_report.js")
     return _page(

@@ -5,7 +5,6 @@ from dataclasses import dataclass, field
 
 from vsm_lessons.exercises.checks import BORROWED
 from vsm_lessons.grading.copies import copied
-from vsm_lessons.grading.layouts import Owner
 from vsm_lessons.grading.marking import (
     NOT_HANDED_IN,
     NOT_IN_EDITION,
@@ -14,6 +13,7 @@ from vsm_lessons.grading.marking import (
     better,
 )
 from vsm_lessons.grading.notebooks import Notebook
+from vsm_lessons.grading.owners import Owner
 from vsm_lessons.grading.scheme import Scheme
 from vsm_lessons.grading.submissions import Submission
 from vsm_lessons.grading.written import Answer, gathered
@@ -40,6 +40,7 @@ class Report:
 
     student: str
     owner: Owner
+    group: str = ""
     results: dict[Task, Result] = field(default_factory=dict)
     answers: dict[Task, Answer] = field(default_factory=dict)
     marks: dict[Task, Mark] = field(default_factory=dict)
@@ -84,7 +85,7 @@ def report_on(
     submission: Submission, schemes: Sequence[Scheme], marked: Mapping[str, Marking]
 ) -> Report:
     """`marked` has the notebooks that were run, by name."""
-    report = Report(submission.student, submission.owner)
+    report = Report(submission.student, submission.owner, submission.group)
     for notebook in submission.notebooks:
         notes = [notebook.damage] if notebook.damage else []
         if notebook.name in marked:
@@ -110,9 +111,8 @@ def _add(
     suspects = own or [notebook for notebook in notebooks if not notebook.lesson]
     damage = [f"{notebook.name}: {notebook.damage}" for notebook in suspects if notebook.damage]
     if len(own) > 1:
-        what = scheme.id if scheme.is_assignment else f"Lesson {scheme.id}"
         names = ", ".join(notebook.name for notebook in own)
-        report.notes.append(f"{what} came {len(own)} times; the best counts: {names}.")
+        report.notes.append(f"{scheme.title} came {len(own)} times; the best counts: {names}.")
     for name in scheme.exercises:
         missing = Result("missing", f"No code of yours defines {name}.") if own else NOT_HANDED_IN
         if own and all(name in notebook.lacks for notebook in own):

@@ -9,7 +9,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from vsm_lessons.errors import InputError
-from vsm_lessons.files.spreadsheet import as_text
+from vsm_lessons.files.spreadsheet import as_text, cells_as_csv
 from vsm_lessons.grading.report import rounded
 
 Row = list[str]
@@ -26,6 +26,10 @@ class Sheet:
     def __post_init__(self) -> None:
         self.header += [""] * (max(map(len, self.rows), default=0) - len(self.header))
         self._places = {_plain(name): n for n, name in reversed(list(enumerate(self.header)))}
+
+    @property
+    def decimal(self) -> str:
+        return "," if self.separator == ";" else "."
 
     def has(self, column: str) -> bool:
         return column in self._places
@@ -45,7 +49,7 @@ class Sheet:
         if isinstance(value, str | None):
             text = as_text(value or "")
         else:
-            text = str(rounded(value)).replace(".", "," if self.separator == ";" else ".")
+            text = str(rounded(value)).replace(".", self.decimal)
         if text:
             self.add_column(column)
         if self.has(column):
@@ -53,10 +57,8 @@ class Sheet:
             row[self._places[column]] = text
 
     def write(self, path: Path) -> None:
-        """With a byte-order mark, without which Excel garbles accents."""
         rows = (row + [""] * (len(self.header) - len(row)) for row in [self.header, *self.rows])
-        with path.open("w", encoding="utf-8-sig", errors="replace", newline="") as file:
-            csv.writer(file, delimiter=self.separator).writerows(rows)
+        path.write_bytes(cells_as_csv(rows, self.separator))
 
 
 def read_sheet(path: Path, columns: Collection[str]) -> Sheet | None:

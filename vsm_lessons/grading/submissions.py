@@ -2,86 +2,118 @@
 
 import posixpath
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from vsm_lessons.course.packing import MANIFEST
-from vsm_lessons.course.sources import source
+from vsm_lessons.course.sources import sources
 from vsm_lessons.errors import InputError
 from vsm_lessons.files import archives, limits
 from vsm_lessons.files.sources import File, in_folder, is_hidden, on_disk
-from vsm_lessons.grading import layouts
+from vsm_lessons.grading import downloads, layouts
 from vsm_lessons.grading.companions import with_companions
+from vsm_lessons.grading.downloads import Origin
 from vsm_lessons.grading.notebooks import Notebook, lesson_of, read_notebook
+from vsm_lessons.grading.owners import Owner, labels
 from vsm_lessons.grading.scheme import Scheme
 from vsm_lessons.support.writing import EARLIER
 
 MAX_NESTING = 3  # an export holds a student's zip, which may hold a bundle
+_MOST_OF_A_CLASS = 10 * limits.MAX_BYTES, limits.MAX_FILES  # in one zip
 _OUR_FOLDERS = {"diagrams", "pictures", "progress", "__pycache__"}  # beside a notebook
 
 
 @dataclass
 class Submission:
-    student: str  # the name in the file of marks, which no other student has
-    owner: layouts.Owner
+    student: str  # no other student has this name
+    owner: Owner
     notebooks: list[Notebook] = field(default_factory=list)
+    group: str = ""  # the name of the group that handed it in
 
 
 def read_class(
-    folder: Path, ignore: Collection[Path] = (), assignment: Scheme | None = None
+    folder: Path,
+    ignore: Collection[Path] = (),
+    assignment: Scheme | None = None,
+    users: Mapping[str, Owner] | None = None,
 ) -> list[Submission]:
-    """Every student in a folder or a zip, in order of name."""
-    items = list(_opened(_listing(folder, ignore), assignment))
-    paths = [item.name for item in items]
-    notebooks = {item.name: item for item in items if isinstance(item, Notebook)}
-    stem = assignment.notebook_name.removesuffix(".ipynb") if assignment else ""
-    owners = _owners(paths, notebooks, folder.resolve().name.removesuffix(".zip"), stem)
-    _check_owners(paths, owners, notebooks, assignment, stem)
+    """Every student in a folder or a zip, in order of name. `users` are Canvas's, by their ids."""
+    items = {item.name: item for item in _opened(_listing(folder, ignore), assignment)}
+    notebooks = {path: item for path, item in sorted(items.items()) if isinstance(item, Notebook)}
+    files = {path: item for path, item in sorted(items.items()) if isinstance(item, File)}
+    origins = dict(downloads.origins(dict.fromkeys(notebooks) | files, users or {}))
+    origins |= _named_by_people(folder, list(items), notebooks, origins, assignment)
+    _check_owners(files, origins, notebooks, assignment)
 
-    files = defaultdict(list)
-    for item in items:
-        if isinstance(item, File):
-            files[owners.get(item.name)].append(item)
-    labels = layouts.labels(_people(owners, notebooks, assignment))
-    students = {label: Submission(label, owner) for owner, label in labels.items()}
-    for path, notebook in sorted(notebooks.items()):
-        whole = with_companions(notebook, files[owners[path]])
-        students[labels[owners[path]]].notebooks.append(whole)
-    return [students[label] for label in sorted(students, key=str.casefold)]
+    companions = defaultdict(list)
+    for path in filter(origins.__contains__, files):
+        companions[origins[path].owners].append((files[path], origins[path].prefix))
+    names = labels(owner for origin in origins.values() for owner in origin.owners)
+    students = {owner: Submission(name, owner) for owner, name in names.items()}
+    for path, notebook in notebooks.items():
+        owners = origins[path].owners
+        whole = with_companions(notebook, companions[owners])
+        for owner in owners:
+            students[owner].notebooks.append(whole)
+            if len(owners) > 1:
+                students[owner].group = " & ".join(sorted(names[member] for member in owners))
+    return sorted(students.values(), key=lambda submission: submission.student.casefold())
 
 
-def _people(
-    owners: dict[str, layouts.Owner], notebooks: Collection[str], assignment: Scheme | None
-) -> set[layouts.Owner]:
+def _named_by_people(
+    folder: Path,
+    paths: list[str],
+    notebooks: Mapping[str, Notebook],
+    downloaded: Collection[str],
+    assignment: Scheme | None,
+) -> dict[str, Origin]:
     """A folder with no notebook is a student who handed in none, unless we gave it to them."""
+    folders = {path.split("/")[0] for path in downloaded}
+    paths = [path for path in paths if path.split("/")[0] not in folders]
+    lessons = {path: notebooks[path].lesson for path in paths if path in notebooks}
+    unnamed = folder.resolve().name.removesuffix(".zip")
+    found = layouts.names(paths, lessons, unnamed, _stem(assignment))
+    if folder.is_file() and len(tops := {path.split("/")[0] for path in notebooks}) == 1:
+        (top,) = tops
+        if top != unnamed and {found.get(path) for path in notebooks} == {top}:
+            raise InputError(
+                f"{folder} holds one folder, so the student may be {unnamed} or {top}. "
+                "Rename the zip after the folder, or put the work in a folder with their name."
+            )
+    for path in notebooks.keys() - found.keys() - set(downloaded):  # put into a download by hand
+        found[path] = path.removesuffix(".ipynb")
     ours = _OUR_FOLDERS | {name.split("/")[0] for name in (assignment.files if assignment else ())}
+    students = {name for path, name in found.items() if path in notebooks or name not in ours}
     return {
-        owner
-        for path, owner in owners.items()
-        if path in notebooks or owner.platform or owner.name not in ours
+        path: Origin((Owner(name, is_one=False),))
+        for path, name in found.items()
+        if name in students
     }
 
 
 def _check_owners(
-    paths: list[str],
-    owners: dict[str, layouts.Owner],
-    notebooks: dict[str, Notebook],
+    paths: Iterable[str],
+    origins: Mapping[str, Origin],
+    notebooks: Mapping[str, Notebook],
     assignment: Scheme | None,
-    stem: str,
 ) -> None:
     """What the course has packed is one learner's, and so is what a platform says is."""
-    packs = [path.removesuffix(MANIFEST) for path in paths if posixpath.basename(path) == MANIFEST]
-    lessons: dict[layouts.Owner, dict[str, str]] = defaultdict(dict)
-    for path, notebook in sorted(notebooks.items()):
-        lesson = notebook.lesson or ""
-        is_marked = lesson == assignment.id if assignment else lesson.isdigit()
-        if is_marked and not owners[path].is_one:
-            usual = (assignment or source(lesson)).notebook_name
-            name = next((pack + usual for pack in packs if path.startswith(pack)), path)
-            lessons[owners[path]][name] = lesson
-    for owner, own in lessons.items():
-        layouts.check_one_person(owner, own, stem)
+    usual = {source.number: source.notebook_name for source in sources()}
+    usual = {assignment.id: assignment.notebook_name} if assignment else usual
+    packs = [p.removesuffix(MANIFEST) for p in paths if posixpath.basename(p) == MANIFEST]
+    named = defaultdict(list)
+    for path, notebook in notebooks.items():
+        (owner, *_), prefix = origins[path]
+        if (lesson := notebook.lesson or "") in usual and not owner.is_one:
+            path = next((pack + usual[lesson] for pack in packs if path.startswith(pack)), path)
+            named[owner].append((path, path.replace(prefix, "", 1), lesson))
+    for owner, own in named.items():
+        layouts.check_one_person(owner, own, _stem(assignment))
+
+
+def _stem(assignment: Scheme | None) -> str:
+    return assignment.notebook_name.removesuffix(".ipynb") if assignment else ""
 
 
 def _listing(folder: Path, ignore: Collection[Path]) -> list[File]:
@@ -97,11 +129,15 @@ def _listing(folder: Path, ignore: Collection[Path]) -> list[File]:
 
 
 def _members(archive: File, depth: int) -> list[File]:
+    """A lone folder keeps its name, which may be a student's, unless the zip has that name too."""
     if depth == MAX_NESTING:
         raise InputError(f"It lies within {MAX_NESTING} other zips. Unzip it.")
-    if depth == 0:  # it may be a whole class's
-        return archives.members(archive, 10 * limits.MAX_BYTES, limits.MAX_FILES)
-    return archives.members(archive)
+    most = (archives.MAX_BYTES, archives.MAX_FILES) if depth else _MOST_OF_A_CLASS
+    files = [f for f in archives.members(archive, *most, keep_folder=True) if not is_hidden(f.name)]
+    own = posixpath.basename(archive.name)[: -len(".zip")] + "/"
+    if all(file.name.startswith(own) for file in files):
+        return [replace(file, name=file.name.removeprefix(own)) for file in files]
+    return files
 
 
 def _opened(
@@ -127,22 +163,3 @@ def _opened(
             why = error.strerror if isinstance(error, OSError) else error
             lesson = lesson_of(file.name, assignment)
             yield Notebook(file.name, lesson, damage=f"It could not be read. {why}")
-
-
-def _owners(
-    paths: list[str], notebooks: dict[str, Notebook], unnamed: str, stem: str
-) -> dict[str, layouts.Owner]:
-    """Looks inside a lone folder or zip if it holds a class: several owners of one lesson."""
-    owners = layouts.owners(paths, unnamed, stem)
-    tops = {path.split("/")[0] for path in notebooks}
-    if len(tops) == 1 and len({owners[path] for path in notebooks}) == 1:
-        top = f"{tops.pop()}/"
-        inside = {p.removeprefix(top): n for p, n in notebooks.items() if p.startswith(top)}
-        within = [path.removeprefix(top) for path in paths if path.startswith(top)]
-        name = owners[min(notebooks)].name
-        deeper = _owners(within, inside, name, stem) if inside else {}
-        done = {(deeper[path], notebook.lesson) for path, notebook in inside.items()}
-        is_class = len(done) > len({lesson for _, lesson in done})
-        if is_class and name == top[:-1].removesuffix(".zip") and MANIFEST not in within:
-            return {top + path: owner for path, owner in deeper.items()}
-    return owners

@@ -1,15 +1,12 @@
 """One row for each student: for the instructor, and in the forms that Canvas and Moodle import."""
 
-import csv
-import io
 import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 
-from vsm_lessons.files.spreadsheet import as_csv, as_text
+from vsm_lessons.files.spreadsheet import as_csv, as_text, cells_as_csv
 from vsm_lessons.grading.report import Report, rounded, some
-from vsm_lessons.grading.rosters import Roster
-from vsm_lessons.grading.scheme import Scheme
+from vsm_lessons.grading.rosters import Person, Roster
 
 PLATFORMS = ("Canvas", "Moodle")
 
@@ -28,7 +25,7 @@ def totals(reports: Sequence[Report], decimal: str) -> bytes:
     return as_csv([["student", "platform_id", "points", "out_of", "to_mark"], *rows], decimal)
 
 
-def upload(schemes: Sequence[Scheme], reports: Sequence[Report], roster: Roster | None) -> Upload:
+def upload(title: str, reports: Sequence[Report], roster: Roster | None) -> Upload:
     """Only final totals are in it. On the platform, everyone else's grade stays as it is."""
     platforms = {report.owner.platform for report in reports}
     if not roster and "Canvas" not in platforms:
@@ -45,14 +42,15 @@ def upload(schemes: Sequence[Scheme], reports: Sequence[Report], roster: Roster 
             ready.append(report)
     notes = [f"Not in the file for {platform}, {why}: {some(n)}." for why, n in left_out.items()]
     if roster and platform == "Moodle":
-        return Upload(platform, _csv(_moodle(ready, roster)), notes)
-    possible = max(report.out_of for report in reports)
-    return Upload(platform, _csv(_canvas(ready, _title(schemes), possible)), notes)
+        rows = _moodle(ready, roster)
+    else:
+        rows = _canvas(ready, title, max(report.out_of for report in reports))
+    return Upload(platform, cells_as_csv(rows, encoding="utf-8"), notes)
 
 
 def _why_not(report: Report, platform: str, roster: Roster | None) -> str:
     owner = report.owner
-    if roster and not owner.is_listed:
+    if roster and not isinstance(owner, Person):
         return "as the roster has no sure match"
     if owner.platform != platform or not owner.id:
         return "for want of an id"
@@ -62,12 +60,13 @@ def _why_not(report: Report, platform: str, roster: Roster | None) -> str:
 
 
 def _canvas(reports: Iterable[Report], title: str, possible: float) -> Iterable[list[object]]:
-    """Where Canvas does not know an id it goes by the name, so the name is made to fit nobody."""
-    yield ["Student", "ID", "Section", title]
+    """In per cent, which Canvas scales. It heeds the points possible only for a new assignment."""
+    yield ["Student", "ID", "Section", _column(title)]
     yield ["Points Possible", "", "", possible]
     for report in reports:
+        # Where Canvas does not know an id it goes by the name, so the name is made to fit nobody.
         name = as_text(f"{report.owner.name} ({report.owner.id})")
-        yield [name, report.owner.id, "", _scaled(report, possible)]
+        yield [name, report.owner.id, "", f"{rounded(100 * _share(report))}%"]
 
 
 def _moodle(reports: Iterable[Report], roster: Roster) -> Iterable[list[object]]:
@@ -75,25 +74,18 @@ def _moodle(reports: Iterable[Report], roster: Roster) -> Iterable[list[object]]
     yield ["Identifier", "Full name", "Grade", "Maximum grade", "Last modified (grade)"]
     for report in reports:
         person = roster.people[report.owner.id]
-        grade, maximum = _scaled(report, person.maximum), rounded(person.maximum)
+        maximum = rounded(person.maximum)
+        grade = rounded(min(maximum, round(_share(report) * maximum, 2)))
         modified = person.modified if person.modified == "-" else as_text(person.modified)
         yield [f"Participant {person.id}", as_text(person.name), grade, maximum, modified]
 
 
-def _scaled(report: Report, maximum: float) -> float:
-    return rounded(min(maximum, round(report.points / report.out_of * maximum, 2)))
+def _share(report: Report) -> float:
+    return min(1, report.points / report.out_of)
 
 
-def _title(schemes: Sequence[Scheme]) -> str:
+def _column(title: str) -> str:
     """Canvas takes a closing number in brackets for an id, and skips its own columns of totals."""
-    if not schemes[0].is_assignment:
-        return f"Lesson{'s' * (len(schemes) > 1)} {' '.join(scheme.id for scheme in schemes)}"
-    title = re.sub(r"\((\d+)\)", r"\1", schemes[0].title)
+    title = re.sub(r"\((\d+)\)", r"\1", title)
     own = r"(Current|Final|Override) (Score|Points|Grade|Status)"
     return as_text(re.sub(own, lambda found: found[0].capitalize(), title))
-
-
-def _csv(rows: Iterable[list[object]]) -> bytes:
-    file = io.StringIO()
-    csv.writer(file).writerows(rows)
-    return file.getvalue().encode(errors="replace")
