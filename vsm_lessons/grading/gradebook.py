@@ -13,8 +13,8 @@ from vsm_lessons.grading.marks import Marks, is_marks
 from vsm_lessons.grading.notebooks import Notebook
 from vsm_lessons.grading.outputs import Outputs
 from vsm_lessons.grading.plan import plan
-from vsm_lessons.grading.recording import lesson_questions, record
-from vsm_lessons.grading.report import Report, Task, report_on
+from vsm_lessons.grading.recording import record, task_points
+from vsm_lessons.grading.report import Report, report_on
 from vsm_lessons.grading.rosters import read_roster
 from vsm_lessons.grading.scheme import Scheme, lesson_scheme
 from vsm_lessons.grading.students import enrol
@@ -60,24 +60,16 @@ def grade(
     submissions = listed.identify(submissions) if listed else submissions
     names = [submission.student for submission in submissions]
 
-    with superseding(
-        output, say, "a file of marks", is_marks, lambda *_: not marks.is_lossy
-    ) as draft:
+    def nothing_lost(old: Path, new: Path) -> bool:
+        return not marks.is_lossy
+
+    with superseding(output, say, "a file of marks", is_marks, nothing_lost) as draft:
         enrol(submissions, listed, Marks(output, schemes, names))  # any doubt stops it at once
         marked = _mark(notebooks, schemes, limits or Limits(), jobs)
         marks = Marks(output, schemes, names)  # with whatever was typed into it meanwhile
-        reports = [
-            report_on(each, graded, marked) for each in enrol(submissions, listed, marks, say)
-        ]
-        worth: dict[Task, float | None] = {}
-        for scheme in graded:
-            worth |= {(scheme.id, name): points for name, points in scheme.points.items()}
-            if assignment:
-                worth |= {
-                    (scheme.id, question.name): question.points for question in scheme.written
-                }
-            else:
-                worth |= lesson_questions(marks, scheme, entries, written_points)
+        students = enrol(submissions, listed, marks, say)
+        reports = [report_on(student, graded, marked) for student in students]
+        worth = task_points(marks, graded, entries, written_points, are_stated=bool(assignment))
         for message in record(marks, worth, reports, entries):
             say(message)
         marks.sheet.write(draft)
@@ -85,7 +77,7 @@ def grade(
         for note in report.notes:
             say(f"{report.student}: {note}")
     title = f"Lesson{'s' * (len(schemes) > 1)} {' '.join(schemes)}"
-    for_platform = upload(assignment.title if assignment else title, reports, listed)
+    for_platform = upload(assignment.heading if assignment else title, reports, listed)
     outputs.write(graded, reports, for_platform, marks)
     return reports
 

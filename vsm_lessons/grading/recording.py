@@ -30,27 +30,33 @@ class Work:
     is_absent: bool
 
 
-def lesson_questions(
-    marks: Marks, scheme: Scheme, entries: Sequence[Entry], points: float | None
+def task_points(
+    marks: Marks,
+    schemes: Sequence[Scheme],
+    entries: Sequence[Entry],
+    written_points: float | None,
+    are_stated: bool,
 ) -> dict[Task, float | None]:
-    """What each written question is worth in a lesson, which leaves that to the instructor.
+    """What each task is worth. Unless the points `are_stated` to the class, questions are optional.
 
-    It is these `points`, or as last time, or the scheme's from the first mark on. A question with
-    only comments is worth None, and one with nothing entered is left out.
+    A question is then worth `written_points`, or as last time, or the scheme's points from the
+    first mark on. One with only comments is worth None, and one with nothing entered is left out.
     """
     worth: dict[Task, float | None] = {}
-    for question in scheme.written:
-        rows = marks.for_task(task := (scheme.id, question.name))
-        typed = {entry.student: entry.points for entry in entries if entry.task == task}
-        stated = [n for row in rows if (n := number(marks.sheet.get(row, "out_of"))) is not None]
-        if points is not None:
-            worth[task] = points
-        elif stated:
-            worth[task] = max(stated)
-        elif any(typed.values()) or any(map(marks.typed, rows)):
-            worth[task] = question.points
-        elif rows or typed:
-            worth[task] = None
+    for scheme in schemes:
+        worth |= {(scheme.id, name): points for name, points in scheme.points.items()}
+        for question in scheme.written:
+            rows = marks.for_task(task := (scheme.id, question.name))
+            typed = {entry.student: entry.points for entry in entries if entry.task == task}
+            last = [n for row in rows if (n := number(marks.sheet.get(row, "out_of"))) is not None]
+            if written_points is not None:
+                worth[task] = written_points
+            elif last and not are_stated:
+                worth[task] = max(last)
+            elif are_stated or any(typed.values()) or any(map(marks.typed, rows)):
+                worth[task] = question.points
+            elif rows or typed:
+                worth[task] = None
     return worth
 
 

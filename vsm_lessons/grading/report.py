@@ -112,7 +112,7 @@ def _add(
     damage = [f"{notebook.name}: {notebook.damage}" for notebook in suspects if notebook.damage]
     if len(own) > 1:
         names = ", ".join(notebook.name for notebook in own)
-        report.notes.append(f"{scheme.title} came {len(own)} times; the best counts: {names}.")
+        report.notes.append(f"{scheme.heading} came {len(own)} times; the best counts: {names}.")
     for name in scheme.exercises:
         missing = Result("missing", f"No code of yours defines {name}.") if own else NOT_HANDED_IN
         if own and all(name in notebook.lacks for notebook in own):

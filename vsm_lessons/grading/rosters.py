@@ -102,7 +102,7 @@ def read_roster(path: Path) -> Roster:
         platform, people = "Canvas", _canvas(sheet, path)
     else:
         raise InputError(
-            f"{path} is neither Canvas's export of the gradebook or of groups, nor Moodle's "
+            f"{path} is neither Canvas's export of the gradebook or the groups, nor Moodle's "
             "grading worksheet. Name that CSV file. Moodle's must be in English, and in points."
         )
     for id, count in Counter(person.id for person in people).items():
