@@ -95,6 +95,7 @@ def test_an_old_edition_a_copy_and_then_another_class(tmp_path):
     page = (feedback / "Ann.html").read_bytes()
     (feedback / "rubric.html").write_bytes(b"<!DOCTYPE html><title>Rubric</title>")
     (tmp_path / "Ann.ipynb").rename(tmp_path / "Bo.ipynb")
+    grades.unlink()
     gradebook.grade(tmp_path, grades, limits=Limits(600))
     assert {path.name for path in feedback.iterdir()} == {"Bo.html", "rubric.html"}
     assert (tmp_path / "earlier" / "g-feedback" / "Ann.html").read_bytes() == page

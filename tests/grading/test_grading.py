@@ -335,10 +335,11 @@ def test_grading_again_keeps_points_set_by_hand_and_the_file_whose_marks_change(
     for _ in range(2):
         assert main(["grade", str(tmp_path), "-o", str(tmp_path / "grades.csv")]) == 0
         assert (tmp_path / "grades.csv").read_text(encoding="utf-8-sig").splitlines() == [
-            *typed[:2],
-            "late;Ann;00;row_shares;right;1",
-            typed[3],
-            ";Bo;00;row_shares;missing;0",
+            typed[0] + ";by_hand",
+            typed[1] + ";yes",
+            "late;Ann;00;row_shares;right;1;",
+            typed[3] + ";",
+            ";Bo;00;row_shares;missing;0;",
         ]
         assert [path.read_bytes() for path in (tmp_path / "earlier").iterdir()] == [saved]
 

@@ -141,14 +141,14 @@ def open_zip(file: File) -> zipfile.ZipFile:
         raise Unreadable(file.name, *(DAMAGED if content[:2] == b"PK" else other)) from None
 
 
-def in_zip(file: File) -> list[File]:
+def in_zip(file: File, keep_folder: bool = False) -> list[File]:
     """The members, named as in the folder that was zipped. Nothing is unpacked to the disk."""
     archive = open_zip(file)
     limits.check_count(file.name, len(archive.infolist()), limits.MAX_FILES, "files")
     latest = {_portable(member.filename): member for member in archive.infolist()}
     members = [(name, member) for name, member in latest.items() if not name.endswith("/")]
     tops = {"".join(name.partition("/")[:2]) for name, _ in members if not is_hidden(name)}
-    top = tops.pop() if len(tops) == 1 and min(tops).endswith("/") else ""
+    top = tops.pop() if len(tops) == 1 and min(tops).endswith("/") and not keep_folder else ""
 
     def unpack(member: zipfile.ZipInfo) -> bytes:
         try:
