@@ -4,19 +4,20 @@ import re
 import unicodedata
 from typing import NamedTuple
 
-from vsm_lessons.support.wording import counted, listed
+from vsm_lessons.support.wording import listed
 
 PAGE_BREAK = "\f"
+_MOST_NOTES = 5
 # Ligatures, the joined shapes of Arabic letters, and radicals that stand in for Chinese characters.
 _SHAPES = re.compile("[\ufb00-\ufdff\ufe70-\ufefc\u2f00-\u2fd5]")
 
 
 class Extract(NamedTuple):
-    """If the text `has_pages`, PAGE_BREAK parts them. `unread` numbers those that gave no text."""
+    """If the text `has_pages`, PAGE_BREAK parts them. `unread` names what could not be read."""
 
     text: str
     has_pages: bool = False
-    unread: tuple[int, ...] = ()
+    unread: tuple[str, ...] = ()
 
 
 def plain_letters(text: str) -> str:
@@ -26,11 +27,12 @@ def plain_letters(text: str) -> str:
 
 
 def notes_on(extracts: dict[str, Extract]) -> list[str]:
-    """A note on the PDFs of which only a part could be read, if there are any."""
-    partial = {name: len(each.unread) for name, each in extracts.items() if each.unread}
-    if not partial:
-        return []
-    pages = counted(sum(partial.values()), "page")
-    return [
-        f"Could not read {pages} (scanned, a picture or damaged) of {listed(list(partial), 10)}."
-    ]
+    """A note on each file of which only a part could be read. Many such files share the last.
+
+    >>> notes_on({"a.docx": Extract("Sea", unread=("the equations",)), "b.docx": Extract("Sky")})
+    ["Could not read the equations of 'a.docx'."]
+    """
+    partial = [name for name, extract in extracts.items() if extract.unread]
+    first, others = partial[:_MOST_NOTES], partial[_MOST_NOTES:]
+    notes = [f"Could not read {' or '.join(extracts[n].unread)} of {n!r}." for n in first]
+    return notes + [f"Could not read parts of {listed(others, 10)}."] * bool(others)

@@ -9,6 +9,7 @@ from vsm_lessons.files import limits
 from vsm_lessons.files.documents.extract import PAGE_BREAK, Extract
 from vsm_lessons.files.documents.typesetting import as_written
 from vsm_lessons.files.sources import DAMAGED, LOCKED, File, Unreadable
+from vsm_lessons.support.wording import counted
 
 _RECOGNISE = "Run it through text recognition (OCR) first."
 
@@ -35,7 +36,8 @@ def read(file: File) -> Extract:
         raise Unreadable(file.name, "a scan, with pictures of pages and no text", _RECOGNISE)
     if _is_garbled("".join(printed)):
         raise Unreadable(file.name, "set in fonts that do not name their letters", _RECOGNISE)
-    return Extract(text if text.strip() else "", has_pages=True, unread=tuple(unread))
+    lost = (f"{counted(len(unread), 'page')} (scanned, a picture or damaged)",) if unread else ()
+    return Extract(text if text.strip() else "", has_pages=True, unread=lost)
 
 
 def _printed(pdf: pdfium.PdfDocument, number: int) -> str:
