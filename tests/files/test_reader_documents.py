@@ -1,6 +1,8 @@
 """PDF, Word, EPUB and HTML files that real programs wrote from one text: see documents/make.py."""
 
+import ctypes
 import io
+import re
 import subprocess
 import sys
 import zipfile
@@ -11,11 +13,14 @@ import pypdfium2 as pdfium
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from pypdfium2 import raw
 
+from tests.files.documents.make import ARABIC, HEBREW
 from vsm_lessons.datasets import read_corpus
 from vsm_lessons.errors import InputError
 from vsm_lessons.files import documents, limits
 from vsm_lessons.files.documents.typesetting import as_written
+from vsm_lessons.files.sources import in_memory
 from vsm_lessons.text import WORDS
 
 FOLDER = Path(__file__).with_name("documents")
@@ -31,6 +36,10 @@ def content(name):
 
 def text_of(name, data=None):
     return read_corpus({name: data or content(name)}, split="files").documents.iloc[0]
+
+
+def extract_of(name, data=None):
+    return documents.extract_one(in_memory(name, data or content(name)))
 
 
 def words_of(text):
@@ -120,11 +129,117 @@ def test_a_web_page_is_what_a_reader_sees():
     assert text_of("a.html", page.encode("cp1251")).split() == words
 
 
-def test_a_books_empty_tags_swallow_nothing():
-    chapter = b'<html><head><title/><script src="a.js"/></head><body><p>Red sea</p></body></html>'
-    assert "Red sea" in text_of(
-        "a.epub", repacked("pandoc.epub", {"EPUB/text/ch001.xhtml": chapter})
-    )
+@pytest.mark.parametrize("name", ["a.xhtml", "a.html", "a.epub"])
+@pytest.mark.parametrize(
+    ("markup", "encoding", "words"),
+    [
+        ('<head><title/><script src="a.js"/></head><p>Red<br/>sea</p>', "utf-8", "Red sea"),
+        ("<head><title/></head><p>Море</p>", "utf-16", "Море"),
+        ('<meta charset="windows-1251"/><p>Море naïve</p>', "utf-8", "Море naïve"),
+        ('<?xml version="1.0" encoding="koi8-r"?><meta charset="utf-8"/>Море', "koi8-r", "Море"),
+        ('harbour<a epub:type="noteref" href="notes.xhtml#n">a</a> wall', "utf-8", "harbour wall"),
+        ('har<span epub:type="pagebreak">12</span>bour', "utf-8", "harbour"),
+        ('<span role="doc-pagebreak" title="12"/>Red <b>sea</b>', "utf-8", "Red sea"),
+        ('sea<sup>1</sup> sky<a href="n.xhtml">2</a> 3<sup>rd</sup>', "utf-8", "sea 1 sky 2 3rd"),
+    ],
+)
+def test_the_words_of_a_page_or_chapter_stay_whole_and_apart(name, markup, encoding, words):
+    data = markup.encode(encoding)
+    if name == "a.epub":
+        others = {f"EPUB/{other}.xhtml": "" for other in ("nav", "text/title_page", "text/ch002")}
+        data = repacked("pandoc.epub", others | {"EPUB/text/ch001.xhtml": data})
+    assert extract_of(name, data).text.split() == words.split()
+
+
+@pytest.mark.parametrize("program", ["chromium", "libreoffice"])
+def test_arabic_and_hebrew_are_read_as_they_were_typed(program):
+    assert extract_of(f"arabic-{program}.pdf") == documents.Extract(f"{ARABIC} {HEBREW}", True)
+
+
+@pytest.mark.parametrize("degrees", [90, 180, 270])
+def test_arabic_that_is_turned_on_the_page(degrees):
+    with pdfium.PdfDocument(content("arabic-libreoffice.pdf")) as pdf:
+        page = pdf[0]
+        for drawn in page.get_objects(max_depth=1):
+            drawn.transform(pdfium.PdfMatrix().rotate(degrees))
+        page.gen_content()
+        pdf.save(buffer := io.BytesIO())
+    assert set(ARABIC.split()) < set(extract_of("a.pdf", buffer.getvalue()).text.split())
+
+
+def test_a_ligature_with_a_code_of_its_own_is_not_turned_round():
+    assert extract_of("arabic-reportlab.pdf").text == ARABIC
+
+
+def test_a_few_vowelled_words_in_a_pdf_are_pointed_out():
+    with pdfium.PdfDocument(content("chromium.pdf")) as pdf:
+        pdf.import_pages(pdfium.PdfDocument(content("vowelled-chromium.pdf")))
+        pdf.save(buffer := io.BytesIO())
+    extract = extract_of("a.pdf", buffer.getvalue())
+    assert "The first flood" in extract.text and "vowel marks" in extract.unread[0]
+
+
+def test_a_filled_form_gives_its_answers():
+    extract = extract_of("form.pdf")
+    assert extract.text.startswith("What did you see?")
+    assert extract.text.split("\n\n")[-2:] == ["A naïve gull", "42"]
+    assert extract.unread == ("the ticked boxes",)
+
+
+def test_text_that_was_typed_onto_a_scan_is_read():
+    with pdfium.PdfDocument(content("scan.pdf")) as pdf:
+        box = raw.FPDFPage_CreateAnnot(page := pdf[0], raw.FPDF_ANNOT_FREETEXT)
+        typed = "Red sea\0".encode("utf-16-le")
+        raw.FPDFAnnot_SetStringValue(box, b"Contents", ctypes.cast(typed, raw.FPDF_WIDESTRING))
+        raw.FPDFPage_CloseAnnot(box)
+        page.close()
+        pdf.save(buffer := io.BytesIO())
+    extract = extract_of("a.pdf", buffer.getvalue())
+    assert extract.text == "Red sea" and "1 page" in extract.unread[0]
+
+
+def word_file(body, parts=None):
+    spaces = 'xmlns:w="http://schemas.openxmlformats.org/wordprocessingml/2006/main" '
+    spaces += 'xmlns:m="http://schemas.openxmlformats.org/officeDocument/2006/math"'
+    body = re.sub(r"\[(.*?)\]", r"<w:r><w:t>\1</w:t></w:r>", body)
+    document = f"<w:document {spaces}><w:body>{body}</w:body></w:document>"
+    return repacked("pandoc.docx", {"word/document.xml": document} | (parts or {}))
+
+
+@pytest.mark.parametrize(
+    ("inside", "words", "unread"),
+    [
+        ('[one]<w:r><w:br w:type="page"/></w:r>[two]', "one two", ()),
+        ('[one]<w:r><w:br w:type="column"/></w:r>[two]', "one two", ()),
+        ("[one]<w:r><w:cr/></w:r>[two]<w:r><w:ptab/></w:r>[three]", "one two three", ()),
+        ('[by ]<w:fldSimple w:instr="AUTHOR">[Ann]</w:fldSimple>', "by Ann", ()),
+        ('<w:dir w:val="rtl">[بحر]</w:dir>', "بحر", ()),
+        ('<w:permStart w:id="1"/>[sea]<w:permEnd w:id="1"/>', "sea", ()),
+        ("[sea]</w:p><w:altChunk/><w:p>", "sea", ("an embedded document",)),
+        ("[sea]<m:oMath/><m:oMathPara/>", "sea", ("the equations",)),
+        ("[sea]<w:novelty>[sky]</w:novelty>", "sea", ("the <novelty>",)),
+    ],
+)
+def test_a_word_file_is_read_or_what_is_lost_is_named(inside, words, unread):
+    extract = extract_of("a.docx", word_file(f"<w:p>{inside}</w:p>"))
+    assert (extract.text.split(), extract.unread) == (words.split(), unread)
+
+
+def test_the_word_under_furigana_is_read():
+    assert extract_of("furigana.docx") == documents.Extract("学校へ行く")
+
+
+@pytest.mark.parametrize("name", PDFS + OTHERS)
+def test_an_ordinary_file_gets_no_note(name):
+    assert extract_of(name).unread == ()
+
+
+def test_the_summary_names_each_file_of_which_a_part_is_lost():
+    data = word_file("<w:p>[sea]</w:p>", {"word/diagrams/data1.xml": "<a/>"})
+    files = {f"{number}.docx": data for number in range(8)}
+    notes = [line for line in read_corpus(files).summary if "Could not read" in line]
+    assert len(notes) == 6 and "diagrams" in notes[0]
+    assert all(name in "".join(notes) for name in files)
 
 
 def with_lock(member):
@@ -132,6 +247,11 @@ def with_lock(member):
     return repacked("pandoc.epub", {"META-INF/encryption.xml": lock})
 
 
+XFA = b"""%PDF-1.7
+1 0 obj <</Type /Catalog /Pages 2 0 R /NeedsRendering true /AcroForm <</XFA []>>>> endobj
+2 0 obj <</Type /Pages /Kids [3 0 R] /Count 1>> endobj
+3 0 obj <</Type /Page /Parent 2 0 R>> endobj
+trailer <</Root 1 0 R>>"""
 FAULTY = {
     "scan.pdf": (content("scan.pdf"), "a scan"),
     "locked.pdf": (content("locked.pdf"), "locked with a password"),
@@ -143,6 +263,10 @@ FAULTY = {
     "broken.docx": (repacked("pandoc.docx", {"word/document.xml": "<w"}), "cut off or damaged"),
     "word.epub": (content("pandoc.docx"), "cut off or damaged"),
     "empty.pdf": (b"", "empty"),
+    "chunk.docx": (word_file("<w:altChunk/>"), "without text"),
+    "marks.pdf": (content("vowelled-chromium.pdf"), "in Arabic or Hebrew with vowel marks"),
+    "vowels.pdf": (content("vowelled-libreoffice.pdf"), "in Arabic or Hebrew with vowel marks"),
+    "xfa.pdf": (XFA, "a form of the kind XFA"),
 }
 
 

@@ -1,7 +1,7 @@
-"""Write source.md again with real programs. The results are committed, so no test needs them.
+"""Write the test documents with real programs. The results are committed, so no test needs them.
 
-Run it in this folder. It needs pandoc, pdfLaTeX with lmodern, LibreOffice Writer, Chromium and
-msoffcrypto-tool.
+Run it in this folder. It needs pandoc, pdfLaTeX with lmodern, LibreOffice Writer, Chromium, the
+font DejaVu Sans, msoffcrypto-tool, reportlab and arabic-reshaper.
 """
 
 import json
@@ -41,6 +41,32 @@ DELETION = """<text:tracked-changes><text:changed-region text:id="gone"><text:de
 </office:change-info><text:p>deleted </text:p></text:deletion></text:changed-region>
 </text:tracked-changes>"""
 
+ARABIC = "ذهب الأولاد إلى المدرسة في الصباح ولا أحد منهم تأخر وقال المعلم إن السلام واجب"
+HEBREW = "הילדים הלכו אל בית הספר בבוקר"
+VOWELLED = "ذَهَبَ الأَوْلَادُ إِلَى المَدْرَسَةِ"
+FLAT = """<?xml version="1.0" encoding="UTF-8"?>
+<office:document xmlns:office="{0}:office:1.0" xmlns:style="{0}:style:1.0" xmlns:text="{0}:text:1.0"
+xmlns:form="{0}:form:1.0" xmlns:draw="{0}:drawing:1.0" xmlns:svg="{0}:svg-compatible:1.0"
+office:version="1.3" office:mimetype="application/vnd.oasis.opendocument.text">
+<office:automatic-styles><style:style style:name="rtl" style:family="paragraph">
+<style:paragraph-properties style:writing-mode="rl-tb"/>
+<style:text-properties style:font-family-complex="DejaVu Sans"/></style:style>
+</office:automatic-styles><office:body><office:text>BODY</office:text></office:body>
+</office:document>""".format("urn:oasis:names:tc:opendocument:xmlns")
+FORM = """<office:forms><form:form form:name="survey">
+<form:text form:name="seen" form:id="c0"
+form:current-value="A naïve gull" form:value="A naïve gull"/>
+<form:text form:name="age" form:id="c1" form:current-value="42" form:value="42"/>
+<form:text form:name="blank" form:id="c2"/>
+<form:checkbox form:name="again" form:id="c3" form:current-state="checked" form:state="checked"/>
+</form:form></office:forms>""" + "".join(
+    f'<text:p>{question} <draw:control text:anchor-type="as-char" svg:width="4cm" svg:height="1cm" '
+    f'draw:control="c{number}"/></text:p>'
+    for number, question in enumerate(["What did you see?", "Age?", "Remarks?", "Come again?"])
+)
+FURIGANA = """<text:p><text:ruby><text:ruby-base>学校</text:ruby-base>
+<text:ruby-text>がっこう</text:ruby-text></text:ruby>へ行く</text:p>""".replace("\n", "")
+
 
 def run(*command):
     return subprocess.run(command, check=True, capture_output=True, text=True).stdout
@@ -65,6 +91,31 @@ def chromium(html, name, *options):
         *options,
         "page.html",
     )
+
+
+def reshaped():
+    """As programs write Arabic that cannot join its letters: each joined shape has its own code."""
+    from arabic_reshaper import reshape
+    from reportlab.pdfbase import pdfmetrics, ttfonts
+    from reportlab.pdfgen.canvas import Canvas
+
+    pdfmetrics.registerFont(ttfonts.TTFont("sans", "DejaVuSans.ttf"))
+    canvas = Canvas(str(HERE / "arabic-reportlab.pdf"), initialFontName="sans")
+    canvas.drawString(50, 700, reshape(ARABIC)[::-1])
+    canvas.save()
+
+
+def scripts_and_forms():
+    def written(body, name):
+        Path("flat.fodt").write_text(FLAT.replace("BODY", body), encoding="utf-8")
+        office("flat.fodt", Path(name).suffix[1:], name)
+
+    for name, text in {"arabic": f"{ARABIC} {HEBREW}", "vowelled": VOWELLED}.items():
+        page = f'<meta charset="utf-8"><p dir="rtl" style="font-family: DejaVu Sans">{text}'
+        chromium(page, f"{name}-chromium.pdf", "--no-pdf-header-footer")
+        written(f'<text:p text:style-name="rtl">{text}</text:p>', f"{name}-libreoffice.pdf")
+    written(FORM, "form.pdf")
+    written(FURIGANA, "furigana.docx")
 
 
 def main():
@@ -122,3 +173,5 @@ if __name__ == "__main__":
 
     with tempfile.TemporaryDirectory() as scratch, chdir(scratch):
         main()
+        scripts_and_forms()
+        reshaped()

@@ -24,11 +24,15 @@ def extract_one(file: File) -> Extract:
         raise Unreadable(file.name, "empty", "It has 0 bytes: get it again, or save it again.")
     module = import_module(f"{__name__}.{SUFFIXES[file.format]}")
     try:
-        return module.read(file)
+        extract = module.read(file)
     except (InputError, MemoryError, PermissionError):
         raise
     except Exception as error:  # a damaged file fails in as many ways as its parser has
         raise Unreadable(file.name, *DAMAGED) from error
+    if extract.unread and not extract.text:
+        reason = f"without text, but for {' and '.join(extract.unread)}"
+        raise Unreadable(file.name, reason, "Open it, and save or print it as a new file.")
+    return extract
 
 
 def extract_all(files: list[File]) -> Iterator[Extract | InputError]:

@@ -1,7 +1,6 @@
 """An EPUB is a zip of web pages, with a list of the order in which to read them: its spine."""
 
 import posixpath
-import re
 import zipfile
 from urllib.parse import unquote
 
@@ -9,11 +8,10 @@ import turbohtml
 
 from vsm_lessons.files import limits
 from vsm_lessons.files.documents.extract import Extract
-from vsm_lessons.files.documents.web import text_of
+from vsm_lessons.files.documents.web import parse, text_of
 from vsm_lessons.files.sources import File, Unreadable, open_zip
 
 _CONTAINER, _LOCKS = "META-INF/container.xml", "META-INF/encryption.xml"
-_EMPTY_TAG = re.compile(rb"<(?!br\b)(\w++)([^<>]*)/>")  # HTML takes <title/> for <title>
 
 
 def read(file: File) -> Extract:
@@ -44,7 +42,5 @@ def read(file: File) -> Extract:
 
 
 def _parse(book: zipfile.ZipFile, name: str) -> turbohtml.Document:
-    """As HTML, which forgives the slips that many books have, and expands no entity of theirs."""
     with book.open(name) as member:  # no further than the size that was checked
-        markup = _EMPTY_TAG.sub(rb"<\1\2></\1>", member.read(book.getinfo(name).file_size + 1))
-    return turbohtml.parse(markup, positions=False)
+        return parse(member.read(book.getinfo(name).file_size + 1))
