@@ -1,4 +1,6 @@
+import bz2
 import gzip
+import lzma
 import zipfile
 
 import numpy as np
@@ -11,13 +13,12 @@ from scipy import sparse
 from vsm_lessons.datasets.pretrained import load_vectors, pack, unpack
 from vsm_lessons.datasets.vector_export import write_projector, write_vectors
 from vsm_lessons.errors import InputError
-from vsm_lessons.files import vectors as vector_files
 from vsm_lessons.files.decimals import as_decimals
-from vsm_lessons.files.vectors import read_vectors
+from vsm_lessons.files.vectors import read_vectors, reader
 from vsm_lessons.vectors import WordVectors
 
 WORDS = ["the", "café", "null", "nan", "1984", "no\u00a0break", '"', "#", "नमस्ते"]
-NAMES = ["v.txt", "v.vec", "v.bin", "v.txt.gz", "v.bin.gz"]
+NAMES = ["v.txt", "v.vec", "v.bin", "v.txt.gz", "v.bin.gz", "v.txt.bz2", "v.bin.xz"]
 
 
 @given(st.lists(st.floats(width=32, allow_nan=False, allow_infinity=False), min_size=1))
@@ -63,13 +64,13 @@ def test_vectors_go_to_and_from_gensim(tmp_path, name, header):
 
 
 def test_the_content_and_not_the_name_tells_the_format(tmp_path):
-    for name, disguise in [("a.bin.gz", "a"), ("b.txt", "b.bin")]:
+    for name, disguise in [("a.bin.gz", "a"), ("c.vec.xz", "c.gz"), ("b.txt", "b.bin")]:
         write_vectors(sample(), tmp_path / name)
         assert_same(read_vectors((tmp_path / name).rename(tmp_path / disguise)), sample())
 
 
 def test_a_binary_file_longer_than_one_read(tmp_path, monkeypatch):
-    monkeypatch.setattr(vector_files, "MAX_LINE_BYTES", 50)
+    monkeypatch.setattr(reader, "MAX_LINE_BYTES", 50)
     write_vectors(sample(), tmp_path / "v.bin")
     assert_same(read_vectors(tmp_path / "v.bin"), sample())
 
@@ -139,8 +140,17 @@ def test_a_bad_file_is_explained(read, content, message):
         read(content)
 
 
+@pytest.mark.parametrize("module", [gzip, bz2, lzma])
+def test_a_compressed_file_loads_and_a_damaged_one_is_refused(read, module):
+    packed = module.compress(b"BZh9 1 2\nb 3 4\n")
+    assert_same(read(packed), read("BZh9 1 2\nb 3 4\n"))
+    for damaged in (packed[:-9], packed[:14] + bytes(20) + packed[34:]):
+        with pytest.raises(InputError, match="cut off or damaged"):
+            read(damaged)
+
+
 def test_a_limit_opens_a_file_that_is_too_large(read, monkeypatch):
-    monkeypatch.setattr(vector_files, "MAX_NUMBERS", 4)
+    monkeypatch.setattr(reader, "MAX_NUMBERS", 4)
     for header in ["", "3 2\n"]:
         with pytest.raises(InputError, match="2 or less"):
             read(header + "a 1 2\nb 3 4\nc 5 6\n")

@@ -1,9 +1,13 @@
-"""Writing word vectors for other tools. `vector_files.py` reads all of these back."""
+"""Writing word vectors for other tools. `files/vectors/` reads all of these back."""
 
+import bz2
 import gzip
+import lzma
 import warnings
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from functools import partial
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
@@ -14,24 +18,26 @@ from vsm_lessons.support.arrays import dense
 from vsm_lessons.support.writing import make_folder, superseding
 from vsm_lessons.vectors import WordVectors
 
+_COMPRESSORS: dict[str, Callable[..., Any]] = {
+    ".gz": partial(gzip.GzipFile, compresslevel=1, mtime=0),  # undated: equal vectors, equal bytes
+    ".bz2": bz2.open,
+    ".xz": partial(lzma.open, preset=1),
+}
+
 
 def write_vectors(vectors: WordVectors, path: str | Path, header: bool = True) -> None:
     """Save in word2vec's format: binary if the name ends in .bin, and otherwise text.
 
-    A further .gz compresses it. Text without the `header` is GloVe's format. A word that holds a
-    space is followed by a tab, so that its end is never in doubt. A different file of the same
-    name moves to the folder `earlier`, with a warning.
+    A further .gz, .bz2 or .xz compresses it. Text without the `header` is GloVe's format. A word
+    that holds a space is followed by a tab, so that its end is never in doubt. A different file of
+    the same name moves to the folder `earlier`, with a warning.
     """
     path = Path(path).expanduser()
-    name = path.name.lower()
-    binary, zipped = name.removesuffix(".gz").endswith(".bin"), name.endswith(".gz")
+    compressor = _COMPRESSORS.get(path.suffix.lower())
+    binary = (path.stem if compressor else path.name).lower().endswith(".bin")
     _check(vectors, forbidden="\t\n\r " if binary else "\t\n\r")
     dim = vectors.values.shape[1]
-    with (
-        superseding(path, warnings.warn) as draft,
-        # With no date in the file, equal vectors are equal bytes.
-        gzip.GzipFile(draft, "wb", 1, mtime=0) if zipped else draft.open("wb") as file,
-    ):
+    with superseding(path, warnings.warn) as draft, (compressor or open)(draft, "wb") as file:
         if header or binary:
             file.write(f"{len(vectors)} {dim}\n".encode())
         for word, row in zip(vectors.words.tolist(), _rows(vectors), strict=True):

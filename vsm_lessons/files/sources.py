@@ -19,7 +19,11 @@ from vsm_lessons.errors import InputError
 from vsm_lessons.files import limits
 
 ZIP_ERRORS = (zipfile.BadZipFile, zlib.error, lzma.LZMAError, EOFError, NotImplementedError)
-_COMPRESSED: dict[str, Any] = {".gz": gzip, ".bz2": bz2, ".xz": lzma}
+_COMPRESSED: dict[str, tuple[bytes, Any]] = {  # each kind's first bytes, and its module
+    ".gz": (rb"\x1f\x8b", gzip),
+    ".bz2": (rb"BZh[1-9](1AY&SY|\x17rE8P)", bz2),
+    ".xz": (rb"\xfd7zXZ\x00", lzma),
+}
 _OFFICE_CONTAINER = b"\xd0\xcf\x11\xe0"  # of .doc and .xls, and of newer files once locked
 
 NOTICE = re.compile(r"(?i)(.*/)?(readme|licen[cs]e)")  # the name of a file about the others
@@ -63,9 +67,9 @@ class File:
         limits.check_bytes(self.name, self.size, limits.MAX_BYTES)
         if self.suffix not in _COMPRESSED:
             return self.read()
-        packed = io.BytesIO(self.read())
+        packed = io.BufferedReader(io.BytesIO(self.read()))
         try:
-            with _COMPRESSED[self.suffix].open(packed) as stream:
+            with unpacked(packed) as stream:
                 stream.seek(limits.MAX_BYTES)  # which unpacks a little at a time, and keeps nothing
                 if stream.read(1):
                     limit = f"past the limit of {limits.MAX_BYTES / 1e6:,.0f} MB, unpacked"
@@ -74,6 +78,14 @@ class File:
                 return stream.read()
         except (*ZIP_ERRORS, OSError):
             raise Unreadable(self.name, *DAMAGED) from None
+
+
+def unpacked(stream: "io.BufferedReader[Any]") -> "io.BufferedReader[Any]":
+    """A stream's bytes, unpacked as they are read if it begins as a compressed file does."""
+    for opening, module in _COMPRESSED.values():
+        if re.match(opening, stream.peek(10)):
+            return io.BufferedReader(module.open(stream))
+    return stream
 
 
 def _suffix(name: str) -> str:

@@ -1,151 +1,30 @@
-"""Reading word vectors as GloVe, word2vec, fastText and the Embedding Projector store them."""
+"""The words and numbers in a file of vectors, a row at a time."""
 
-import gzip
 import re
-import warnings
-import zipfile
 from collections.abc import Iterable, Iterator
-from contextlib import ExitStack, contextmanager
 from io import BufferedReader
-from itertools import chain, islice, takewhile, zip_longest
+from itertools import chain, takewhile, zip_longest
 from pathlib import Path
-from typing import Any
 
 import numpy as np
-import pandas as pd
 
 from vsm_lessons.errors import InputError
-from vsm_lessons.files.sources import DAMAGED, LOCKED, NOTICE, ZIP_ERRORS, Unreadable, is_hidden
-from vsm_lessons.support.checks import whole_number
-from vsm_lessons.support.wording import listed
-from vsm_lessons.vectors import WordVectors
+from vsm_lessons.files.vectors.opening import opened
 
 MAX_NUMBERS = 1_000_000_000  # 4 GB. The largest published files hold about 900 million.
 MAX_LINE_BYTES = 4_000_000
 PROJECTOR_FILES = ("vectors.tsv", "metadata.tsv")
 
 _CONTROL_BYTES = re.compile(rb"[\x00-\x08\x0e-\x1f]")
-_OTHER_FORMATS = {  # by their first bytes. None is opened: loading a pickle runs its code.
-    rb"\xba\x16\x4f\x2f": (
-        "a model in fastText's own format",
-        "Use the .vec file that is published or saved beside it.",
-    ),
-    rb"\x80[\x02-\x05]": (
-        "a Python pickle, such as gensim's .model and .kv files",
-        'If you trust it, load it in gensim and call save_word2vec_format("vectors.txt") on its '
-        "vectors (model.wv).",
-    ),
-    rb"\x93NUMPY": ("a numpy array, with no words", "Export the vectors in word2vec's format."),
-}
 
 Row = tuple[str, np.ndarray]
 
 
-class _Damaged(Exception):
+class Damaged(Exception):
     """What is wrong at the place that the reader has reached."""
 
 
-def read_vectors(path: str | Path, limit: int | None = None) -> WordVectors:
-    """The vectors in a file, or its first `limit` words. Of a word's repeats, the first is kept.
-
-    The file is text with or without word2vec's header, or word2vec's binary. It may be gzipped,
-    or alone in a zip. One of several in a zip is named like "glove.6B.zip/glove.6B.50d.txt".
-    A folder is read as the Embedding Projector's pair, vectors.tsv and metadata.tsv.
-    """
-    limit = None if limit is None else whole_number("limit", limit)
-    path = Path(path)
-    reader = _Reader(path, limit)
-    words: dict[str, None] = {}
-    numbers, repeats = bytearray(), []
-    try:
-        for word, vector in islice(reader.rows(), limit):
-            if not np.isfinite(vector).all():
-                raise _Damaged("a number is NaN or infinite. Train or export the vectors again")
-            if word in words:
-                repeats.append(word)
-                continue
-            words[word] = None
-            numbers += vector.tobytes()
-            reader.check_size(len(words), len(vector))
-    except _Damaged as error:
-        raise InputError(f"{reader.place}: {error}.") from None
-    except (*ZIP_ERRORS, gzip.BadGzipFile):
-        raise InputError(f"{reader.place}: the file is cut off or damaged. Get it again.") from None
-    except UnicodeError:
-        raise InputError(
-            f"{reader.place}: this is not UTF-8. Unpack the file, or export it from its program "
-            "in word2vec's format, as UTF-8."
-        ) from None
-    except OSError as error:
-        raise InputError(
-            f"Cannot read {error.filename or path}: {error.strerror}. Name a file of vectors."
-        ) from None
-    if not words:
-        raise InputError(f"{path} holds no vectors. Each line needs a word and its numbers.")
-    notes = reader.notes
-    if repeats:
-        notes.append(
-            f"repeats {len(repeats):,} word(s), such as {repeats[0]!r}. "
-            "The first vector of each is kept."
-        )
-    if cut := reader.cut_words:
-        notes.append(f"has {len(cut):,} word(s) cut off inside a character, such as {cut[0]!r}.")
-    for note in notes:
-        warnings.warn(f"{path} {note}", stacklevel=2)
-    values = np.frombuffer(numbers, np.float32).reshape(len(words), -1)
-    return WordVectors(pd.Index(list(words), dtype=str), values)
-
-
-def exists(path: str | Path) -> bool:
-    """Whether a path names a file or a folder, or leads into a zip."""
-    return Path(path).exists() or _archive_of(Path(path)) is not None
-
-
-def _archive_of(path: Path) -> Path | None:
-    return next((p for p in path.parents if p.suffix.lower() == ".zip" and p.is_file()), None)
-
-
-@contextmanager
-def _opened(path: Path) -> Iterator[tuple[BufferedReader, str, int]]:
-    """A stream of the vectors' bytes, unpacked as it is read, with the file's name and size."""
-    archive = _archive_of(path) or path
-    with ExitStack() as stack:
-        file: Any = stack.enter_context(archive.open("rb"))
-        name, size = path.name, archive.stat().st_size
-        if file.peek(4).startswith((b"PK\3\4", b"PK\5\6")):
-            try:
-                zipped = stack.enter_context(zipfile.ZipFile(file))
-            except (*ZIP_ERRORS, ValueError):
-                raise Unreadable(str(archive), *DAMAGED) from None
-            member = _member(zipped, archive, path.relative_to(archive).as_posix())
-            file = BufferedReader(stack.enter_context(zipped.open(member)))
-            name, size = member.filename, member.file_size
-        if file.peek(2).startswith(b"\x1f\x8b"):
-            file = BufferedReader(gzip.GzipFile(fileobj=file))
-        for opening, (form, cure) in _OTHER_FORMATS.items():
-            if re.match(opening, file.peek(8)):
-                raise Unreadable(str(path), form, cure)
-        yield file, name, size
-
-
-def _member(zipped: zipfile.ZipFile, archive: Path, wanted: str) -> zipfile.ZipInfo:
-    """The one that is `wanted` or, if that is ".", the only one but for a README or a licence."""
-    members = [m for m in zipped.infolist() if not m.is_dir() and not is_hidden(m.filename)]
-    members = [m for m in members if not NOTICE.match(m.filename)]
-    if not members:
-        raise InputError(f"{archive} holds no vectors: it is empty.")
-    chosen = [member for member in members if wanted in (".", member.filename)]
-    if len(chosen) != 1:
-        names = [member.filename for member in members]
-        raise InputError(
-            f"{archive} holds {listed(names)}. Choose one, as in {archive / names[0]}, or unzip it."
-        )
-    if chosen[0].flag_bits & 1:
-        raise Unreadable(str(archive), *LOCKED)
-    return chosen[0]
-
-
-class _Reader:
+class Reader:
     """Yields a file's rows, and knows how far it has come, for the sake of messages."""
 
     def __init__(self, path: Path, limit: int | None) -> None:
@@ -170,7 +49,7 @@ class _Reader:
         if self.path.is_dir():
             yield from self._projector_rows()
             return
-        with _opened(self.path) as (file, name, size):
+        with opened(self.path) as (file, name, size):
             lines = self._lines(file)
             first = next(lines, "")
             if header := re.fullmatch(r"(\d{1,18})[ \t]+(\d{1,18})", first.strip()):
@@ -185,9 +64,9 @@ class _Reader:
         while line := file.readline(MAX_LINE_BYTES):
             self.number += 1
             if len(line) == MAX_LINE_BYTES:
-                raise _Damaged(f"past the limit of {MAX_LINE_BYTES:,} bytes. Write a word a line")
+                raise Damaged(f"past the limit of {MAX_LINE_BYTES:,} bytes. Write a word a line")
             if b"\r" in line.rstrip():
-                raise _Damaged("lines end in a bare CR. Save the file with LF or CRLF line ends")
+                raise Damaged("lines end in a bare CR. Save the file with LF or CRLF line ends")
             self.ends_whole = line.endswith(b"\n")
             if line.strip():
                 yield (
@@ -213,7 +92,7 @@ class _Reader:
     ) -> Iterator[Row]:
         """The rows after a header, which may be one off, as in some published files."""
         if not 0 < 4 * dim < MAX_LINE_BYTES:
-            raise _Damaged(f"the header gives {dim:,} numbers a word. Mend it, or delete it")
+            raise Damaged(f"the header gives {dim:,} numbers a word. Mend it, or delete it")
         self.check_size(count, dim)
         ahead = file.peek()
         first_row = ahead.lstrip().partition(b"\n")[0].decode(errors="replace")
@@ -226,10 +105,10 @@ class _Reader:
         for row in rows:
             found += 1
             if found > count + 1:
-                raise _Damaged(f"the header promised only {count:,} words. Mend it, or delete it")
+                raise Damaged(f"the header promised only {count:,} words. Mend it, or delete it")
             yield row
         if found < count - 1 or (found < count and not self.ends_whole):
-            raise _Damaged(f"the file is cut off after {found:,} of {count:,} words. Get it again")
+            raise Damaged(f"the file is cut off after {found:,} of {count:,} words. Get it again")
         if found != count:
             self.notes.append(
                 f"holds {found:,} words, and its header says {count:,}. All are read."
@@ -247,7 +126,7 @@ class _Reader:
                 yield self._decode(held[start:space].lstrip(b"\n")), vector
                 start = space + 1 + 4 * dim
             if len(held) - start > 2 * MAX_LINE_BYTES:
-                raise _Damaged("no word follows. Export the vectors in word2vec's format")
+                raise Damaged("no word follows. Export the vectors in word2vec's format")
         self.ends_whole = not held[start:].strip(b"\n")
 
     def _projector_rows(self) -> Iterator[Row]:
@@ -261,7 +140,7 @@ class _Reader:
             dim = 0
             for word, line in zip_longest(words, self._lines(file)):
                 if word is None or line is None:
-                    raise _Damaged(f"{labels.name} has another number of rows. Export both again")
+                    raise Damaged(f"{labels.name} has another number of rows. Export both again")
                 dim = dim or len(line.split())
                 yield _parse(f"{word}\t{line}", dim)
 
@@ -284,7 +163,7 @@ def _parse(line: str, dim: int) -> Row:
             raise ValueError
         return word, _as_floats(numbers)
     except ValueError:
-        raise _Damaged(
+        raise Damaged(
             f"expected a word and {dim or 'its'} numbers, parted by single spaces. Mend the line, "
             "or get the file again if it is cut off"
         ) from None
