@@ -14,7 +14,7 @@ from vsm_lessons.support.arrays import dense
 from vsm_lessons.support.checks import whole_number
 from vsm_lessons.weighting import unit_rows
 
-NOWHERE = -1  # the group of a document that shares no term with any centre
+NOWHERE = -1  # the group of a document that shares no weighted term with any centre
 SAMPLE = 4_000  # documents that place the centres; all are then sorted among them
 ROUNDS = 15
 _ALIKE = 1 - 1e-6  # a cosine above this is 1, but for rounding
@@ -52,7 +52,9 @@ def kmeans(weights: TermMatrix, k: int, seed: int = 0) -> tuple[pd.Series, pd.Da
     >>> bool(groups[0] == groups[2] != groups[1])
     True
     """
-    filled = np.flatnonzero(np.diff(weights.values.indptr))  # the documents that have a term
+    filled = np.flatnonzero(abs(weights.values).sum(axis=1) > 0)  # a row of zeros has no direction
+    if not len(filled):
+        raise InputError("Every weight is 0, so nothing can be grouped. Add documents that differ.")
     if whole_number("k", k, least=0) not in range(1, min(len(filled), SAMPLE) + 1):
         raise InputError(f"Ask for 1 to {min(len(filled), SAMPLE):,} groups, not {k}.")
     sample = unit_rows(weights.values[np.random.default_rng(seed).permutation(filled)[:SAMPLE]])
@@ -75,14 +77,16 @@ def _assign(rows: sparse.csr_array, centres: np.ndarray) -> tuple[np.ndarray, np
     That happens where two centres start on copies of one text.
     """
     groups = nearest_centres(rows, centres)
-    while len(empty := np.setdiff1d(range(len(centres)), groups)):
+    for _ in range(len(centres) + 1):  # a centre that has moved keeps its row, so it moves once
+        if not len(empty := np.setdiff1d(range(len(centres)), groups)):
+            return centres, groups
         cosines = (rows @ centres.T).max(axis=1)
         if cosines.min() > _ALIKE:
-            different = len(centres) - len(empty)
-            raise InputError(
-                f"Only {different} of the documents differ in their terms, so there cannot be "
-                f"{len(centres)} groups. Ask for {different} at most."
-            )
+            break
         centres[empty[0]] = dense(rows[[cosines.argmin()]])
         groups = nearest_centres(rows, centres)
-    return centres, groups
+    different = len(centres) - len(empty)
+    raise InputError(
+        f"Only {different} of the documents differ in their terms, so there cannot be "
+        f"{len(centres)} groups. Ask for {different} at most."
+    )

@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 from vsm_lessons import ranking, similarity
 from vsm_lessons.corpus import encode
 from vsm_lessons.errors import InputError
-from vsm_lessons.kmeans import kmeans
+from vsm_lessons.kmeans import NOWHERE, kmeans
 from vsm_lessons.languages import suited
 from vsm_lessons.latent_search import GVSMSearch, LSASearch, TermMatching
 from vsm_lessons.lsa import lsa
@@ -130,6 +130,23 @@ def test_kmeans_finds_small_groups_beside_many_copies(seed, ending):
         assert sorted(groups.value_counts()) == [5, 5, 50]
         with pytest.raises(InputError, match="Only 3 of the documents differ"):
             kmeans(tfidf(counts), 4, seed)
+
+
+def test_kmeans_puts_a_document_with_no_weight_in_no_group():
+    weights = tfidf(count_terms(["good", "good sea", "good wine", "good sea air"]))
+    groups, _ = kmeans(weights, 3)
+    assert groups[0] == NOWHERE and sorted(groups[1:]) == [0, 1, 2]
+
+
+@given(st.lists(st.text("ab c", max_size=6), min_size=1, max_size=8), st.integers(1, 5))
+def test_kmeans_fills_every_group_or_refuses(texts, k):
+    weights = tfidf(count_terms([f"good {text}" for text in texts]))
+    directions = {tuple(row) for row in weights.values.toarray().round(6) if row.any()}
+    if k <= len(directions):
+        assert set(kmeans(weights, k)[0]) - {NOWHERE} == set(range(k))
+    else:
+        with pytest.raises(InputError):
+            kmeans(weights, k)
 
 
 def test_other_misreadings():
