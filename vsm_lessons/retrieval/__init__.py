@@ -5,11 +5,12 @@ lexical       the engines of lesson 02, which match terms: D·q
 postings      the compiled loops that make D·q quick
 dense         the engine of lesson 12: an encoder's vector for each passage
 cache         those vectors, kept so that each is worked out once
+remembering   an engine's latest results
 combined      any engines as one; hybrid search
 reranking     a second look at the first hits
 bits          many vectors in little memory: one bit a number
 cells         many vectors in little time: an approximate index of k-means cells
-everyday      `Search`, for your own documents: any of these models, fitted to their language
+search        `Search`, for your own documents: any of these models, fitted to their language
 passages      the part of a hit that matched
 contexts      a word in its contexts
 """

@@ -1,7 +1,7 @@
 """Search by meaning: an encoder gives a vector for the query, and one for each passage."""
 
 import warnings
-from functools import lru_cache
+from functools import partial
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -12,6 +12,7 @@ from vsm_lessons.languages import language_name, suited
 from vsm_lessons.retrieval.encoding import Report, cut_once, encode_once
 from vsm_lessons.retrieval.engine import Documents, Engine
 from vsm_lessons.retrieval.passages import Passage, Span, passage_at, sentences
+from vsm_lessons.retrieval.remembering import Remembered
 from vsm_lessons.support.checks import whole_number
 from vsm_lessons.text import STEMS, Pipeline
 from vsm_lessons.text.texts import Texts, each_text
@@ -65,7 +66,7 @@ class EncoderSearch(Engine):
         # Document d has the passages from _firsts[d] up to _firsts[d + 1]. An empty one has none.
         self._firsts = np.searchsorted(self.pieces["document"], np.arange(len(texts) + 1))
         # query_vector(query) is q. The last 256 are remembered.
-        self.query_vector = lru_cache(256)(lambda query: encoder.encode([query], "query")[0])
+        self.query_vector = Remembered(partial(_query_vector, encoder), 256)
 
     def passage_scores(self, query: str) -> np.ndarray:
         """P @ q: a cosine for each passage."""
@@ -104,6 +105,10 @@ class EncoderSearch(Engine):
             _, start, end = self.pieces.iloc[first + (self.vectors[first:stop] @ q).argmax()]
         spans = [(start, end)] if end - start <= width else sentences(text, (start, end), width)
         return spans or [(0, 0)]
+
+
+def _query_vector(encoder: "Encoder", query: str) -> np.ndarray:
+    return encoder.encode([query], "query")[0]
 
 
 USE_MULTILINGUAL = " Use --encoder multilingual, after: vsm data fetch multilingual"

@@ -9,7 +9,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from copy import copy
 from dataclasses import replace
-from functools import cached_property, lru_cache
+from functools import cached_property
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -23,6 +23,7 @@ from vsm_lessons.retrieval.contexts import phrase_pattern
 from vsm_lessons.retrieval.engine import Documents, Engine
 from vsm_lessons.retrieval.lexical import BM25Search, TermEngine
 from vsm_lessons.retrieval.passages import Passage, best_passage
+from vsm_lessons.retrieval.remembering import Remembered
 from vsm_lessons.text import STEMS, Pipeline
 from vsm_lessons.text.alphabets import all_bare, bare, lower_case
 from vsm_lessons.text.texts import Texts, each_text, labelled
@@ -67,7 +68,7 @@ class Search(TermEngine):
             self.pipeline, lowercase=False, drop_stop_words=False, stem=False
         )
         self._written = encode(self.texts, self._as_written)
-        self._count_phrase = lru_cache(16)(self._written.count_phrase)  # each reads all the text
+        self._count_phrase = Remembered(self._written.count_phrase, 16)  # each reads all the text
         self._words: list[str] = self._written.words.tolist()
         self._terms = self.pipeline.terms(self._words)
         return count_corpus(self._written.respelled(self._terms), self.texts.index)
