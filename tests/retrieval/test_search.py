@@ -73,6 +73,10 @@ FOUND = [
     ("e-mail", "Send an email to the office", "email", "Send a letter to the office"),
     ("C#", "learn C# today", "C#", "learn C today"),
     ("咖啡", "我每天早上喝咖啡。", "咖啡", "他喜欢在海边散步"),
+    ("학교", "우리는 학교에서 공부합니다", "학교에서", "학생이 교회에 갑니다"),
+    ("학교를", "우리는 학교에서는 공부합니다", "학교에서는", "학생이 교회를 봅니다"),
+    ("책", "나는 책을 읽습니다", "책을", "그것은 큰 책상입니다"),
+    ("Python", "나는 Python을 배웁니다", "Python을", "나는 Java를 배웁니다"),
     # Letters that the language keeps apart.
     ("año", "El año que viene es muy largo", "año", "El ano es una parte del cuerpo"),
     ("ano", "El ano es una parte del cuerpo", "ano", "El año que viene es muy largo"),
@@ -95,6 +99,7 @@ FIRST = [
     ("cafe", "the cafe at the far end of the long road", "café café"),
     ("café", "the café at the far end of the long road", "cafe cafe"),
     ("schön", "Das Wetter ist heute wirklich sehr schön", "Er ist schon da"),
+    ("속도", "이 기차는 오늘 속도가 정말 아주 빠릅니다", "물 속에"),
     ("C++", "learn C++ in a week", "learn C"),
     ("learn C", "learn C in a week", "learn C++"),
     ("US economy", "the U.S. economy grew fast", "the French economy"),
@@ -197,7 +202,7 @@ def test_the_table_marks_the_words(vsm):
 
 def test_a_hit_in_a_pdf_has_its_page(tmp_path, capsys):
     for name in ("pdflatex.pdf", "pandoc.html"):
-        shutil.copy(Path(__file__).parents[1] / "datasets" / "documents" / name, tmp_path)
+        shutil.copy(Path(__file__).parents[1] / "files" / "documents" / name, tmp_path)
     pages = datasets.read_corpus(tmp_path).documents["pdflatex.pdf"].split("\f")
     word = max(set(WORDS(pages[-1])) - set(WORDS(" ".join(pages[:-1]))), key=lambda w: (len(w), w))
     for how in ([], ["--concordance"]):
