@@ -227,7 +227,7 @@ def _put_in(
     return _spell_out(pieces, starts, terms[kept], term_starts)
 
 
-@compiled
+@compiled(or_python=True)
 def _spell_out(
     pieces: np.ndarray, starts: np.ndarray, terms: np.ndarray, term_starts: np.ndarray
 ) -> tuple[np.ndarray, np.ndarray]:

@@ -16,7 +16,6 @@ from typing import Any, Literal, NamedTuple, get_args
 
 import numpy as np
 import pandas as pd
-from numba import njit
 
 from vsm_lessons.blocks import Block, Cells, deal_rows, weight
 from vsm_lessons.blocks.grid import GROUPS, by_group, by_word, rounds
@@ -26,6 +25,7 @@ from vsm_lessons.corpus import Corpus
 from vsm_lessons.errors import InputError
 from vsm_lessons.support.blas import one_blas_thread
 from vsm_lessons.support.checks import number, one_of
+from vsm_lessons.support.loops import compiled, step
 from vsm_lessons.text.texts import Texts
 from vsm_lessons.training.epochs import Round, Trainer, choose_part, vocabulary_of
 from vsm_lessons.training.settings import SAMPLE_BELOW, Settings
@@ -47,7 +47,7 @@ class Parameters(NamedTuple):
     G_biases: np.ndarray
 
 
-@njit(cache=True, nogil=True, fastmath=True, error_model="numpy")
+@compiled(fastmath=True, error_model="numpy")
 def descend(
     block: Block, words: Parameters, contexts: Parameters, rate: np.float32
 ) -> tuple[float, int]:
@@ -77,7 +77,7 @@ def descend(
     return J, len(block.i)
 
 
-@njit(inline="always")
+@step
 def _adagrad(G: np.ndarray, row: int, slope: Any, mean_square: Any, rate: Any) -> Any:
     """G ← G + slope², and then the step is rate × slope / √G.
 
@@ -90,7 +90,7 @@ def _adagrad(G: np.ndarray, row: int, slope: Any, mean_square: Any, rate: Any) -
     return rate * slope / np.sqrt(G[row])
 
 
-@njit(inline="always")
+@step
 def _products(w: np.ndarray, i: int, c: np.ndarray, j: int) -> tuple[Any, Any, Any]:
     """w_i · c_j, and the mean square of each vector's numbers, in one pass over the two."""
     w_dot_c = w_dot_w = c_dot_c = np.float32(0)

@@ -15,10 +15,10 @@ from functools import partial
 from typing import Any, Literal
 
 import numpy as np
-from numba import njit
 
 from vsm_lessons.corpus import Corpus
 from vsm_lessons.support.draws import draw
+from vsm_lessons.support.loops import compiled, step
 from vsm_lessons.text.texts import Texts
 from vsm_lessons.training.epochs import Round, Trainer, choose_part, vocabulary_of
 from vsm_lessons.training.settings import SkipGramSettings
@@ -31,7 +31,7 @@ _MAX_LOGIT = np.float32(30)  # beyond this, σ is 0 or 1 for all purposes
 _LAST_RATE = 0.004  # the share of the learning rate that is left at the end, as in gensim
 
 
-@njit(cache=True, nogil=True, fastmath=True, error_model="numpy")
+@compiled(fastmath=True, error_model="numpy")
 def learn_pairs(
     text: np.ndarray,
     documents: np.ndarray,
@@ -85,7 +85,7 @@ def learn_pairs(
     return loss, pairs
 
 
-@njit(inline="always")
+@step
 def _logit(w: np.ndarray, i: int, c: np.ndarray, j: int) -> Any:
     """s = w_i · c_j, kept within ±30."""
     s = np.float32(0)
@@ -94,7 +94,7 @@ def _logit(w: np.ndarray, i: int, c: np.ndarray, j: int) -> Any:
     return min(max(s, -_MAX_LOGIT), _MAX_LOGIT)
 
 
-@njit(inline="always")
+@step
 def _draw_contexts(
     real: int, noise: np.ndarray, state: np.uint64, contexts: np.ndarray
 ) -> tuple[np.uint64, int]:

@@ -8,10 +8,10 @@ in batches, and each question remembers only its best so far.
 from typing import Any
 
 import numpy as np
-from numba import njit
 
 from vsm_lessons.analogies.methods import Method, cos_add, cos_mul
 from vsm_lessons.support.arrays import dense
+from vsm_lessons.support.loops import compiled, step
 from vsm_lessons.support.work import progress
 from vsm_lessons.vectors import UNKNOWN, WordVectors
 from vsm_lessons.weighting import unit_rows
@@ -37,7 +37,7 @@ def best_answers(
     return best_rows
 
 
-@njit(cache=True, nogil=True, error_model="numpy")
+@compiled(error_model="numpy")
 def _keep_best(
     method: Method,
     cos: np.ndarray,
@@ -69,7 +69,7 @@ def _keep_best(
             best_scores[q] = to_beat
 
 
-@njit(inline="always")
+@step
 def _score(method: Method, cos_a: Any, cos_a_star: Any, cos_b: Any) -> Any:
     if method.multiply:
         return cos_mul(cos_a, cos_a_star, cos_b)

@@ -3,9 +3,9 @@
 from typing import Any, NamedTuple
 
 import numpy as np
-from numba.extending import register_jitable
 
 from vsm_lessons.errors import InputError
+from vsm_lessons.support.loops import step
 
 
 class Method(NamedTuple):
@@ -35,13 +35,13 @@ def method_named(name: str) -> Method:
     raise InputError(f"There is no method {name!r}. Choose from: {', '.join(METHODS)}.")
 
 
-@register_jitable(inline="always")  # plain Python for arrays, and usable inside a compiled loop
+@step  # plain Python for arrays, and usable inside a compiled loop
 def cos_add(sign: Method, cos_a: Any, cos_a_star: Any, cos_b: Any) -> Any:
     """x · (a* − a + b) = cos(x, a*) − cos(x, a) + cos(x, b), or the same with other signs."""
     return _f32(sign.a) * cos_a + _f32(sign.a_star) * cos_a_star + _f32(sign.b) * cos_b
 
 
-@register_jitable(inline="always")
+@step
 def cos_mul(cos_a: Any, cos_a_star: Any, cos_b: Any) -> Any:
     """s(x, a*) × s(x, b) / (s(x, a) + 0.000001), where s = (1 + cos) / 2.
 

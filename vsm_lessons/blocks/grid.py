@@ -7,11 +7,11 @@ any order, and the result is always the same.
 """
 
 import numpy as np
-from numba import njit
 from scipy import sparse
 
 from vsm_lessons.support.arrays import aligned_copy
 from vsm_lessons.support.draws import draw
+from vsm_lessons.support.loops import compiled
 
 GROUPS = 16
 MAX_WORDS = 1_000_000  # so that a word's place in its group fits in two bytes
@@ -41,7 +41,7 @@ def by_word(groups: np.ndarray) -> np.ndarray:
     return groups.swapaxes(0, 1).copy().reshape(-1, *groups.shape[2:])
 
 
-@njit(cache=True, nogil=True)
+@compiled
 def _deal_cells(
     row_starts: np.ndarray, columns: np.ndarray, counts: np.ndarray, seed: int
 ) -> tuple[np.ndarray, np.ndarray, np.ndarray, np.ndarray]:

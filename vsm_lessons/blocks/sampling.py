@@ -6,9 +6,9 @@ fifth of the cost. To drop such cells instead would lose most of what is known a
 """
 
 import numpy as np
-from numba import njit
 
 from vsm_lessons.blocks import Block
+from vsm_lessons.support.loops import compiled
 
 _GOLDEN = 0.6180339887498949  # the fractional parts of its multiples spread evenly from 0 to 1
 
@@ -28,7 +28,7 @@ def sampled(block: Block, least: float, epoch: int) -> Block:
     return Block(i, j, log_X, np.maximum(f, np.float32(least)))
 
 
-@njit(cache=True, nogil=True, error_model="numpy")
+@compiled(error_model="numpy")
 def _due(f: np.ndarray, least: float, epoch: int) -> np.ndarray:
     """Each cell saves up its share in every epoch, and is due when that passes a whole number.
 

@@ -2,16 +2,16 @@
 
 In "to be or not to be", the word "to" has the places 0 and 4. Its row is made by visiting those
 two places, and adding up the words that stand around them. `_count_row` does that. Read it first:
-the rest finds the places, and stores the rows. `@njit` turns a loop into fast machine code.
+the rest finds the places, and stores the rows. `@compiled` turns a loop into fast machine code.
 """
 
 from itertools import pairwise
 
 import numpy as np
-from numba import njit
 from scipy import sparse
 
 from vsm_lessons.corpus import GAP, Corpus
+from vsm_lessons.support.loops import compiled, step
 from vsm_lessons.support.work import in_threads
 
 _DOCUMENT_END = GAP - 1
@@ -44,7 +44,7 @@ class Meetings:
         return sparse.vstack(in_threads(self.rows, jobs, "Counting", threads), format="csr")
 
 
-@njit(cache=True, nogil=True)
+@step
 def _count_row(
     text: np.ndarray,
     places: np.ndarray,
@@ -73,7 +73,7 @@ def _count_row(
     return different
 
 
-@njit(cache=True, nogil=True)
+@compiled
 def _count_rows(
     text: np.ndarray,
     places: np.ndarray,
@@ -98,7 +98,7 @@ def _count_rows(
     return values[: row_starts[-1]], columns[: row_starts[-1]], row_starts
 
 
-@njit(cache=True, nogil=True)
+@compiled
 def _places_by_word(text: np.ndarray, first: np.ndarray) -> np.ndarray:
     """Every place in the text: first those of word 0, then those of word 1, and so on."""
     places, filled = np.empty(first[-1], np.int32), first.copy()

@@ -1,15 +1,13 @@
 """The cycling architecture: one output, and a pass through the network for each candidate word."""
 
-import numba
 import numpy as np
 
 from vsm_lessons.nplm.gradients import Gradient, Gradients, sum_by_row, whole
 from vsm_lessons.nplm.network import EVERY_WORD, Backward, Candidates, Dropout, Network, no_dropout
+from vsm_lessons.support.loops import compiled, step
 
 # Sums may be reordered, which lets them run eight at a time. NaN and inf keep their meaning.
-_compiled = numba.njit(
-    fastmath={"reassoc", "contract"}, error_model="numpy", nogil=True, cache=True
-)
+_compiled = compiled(fastmath={"reassoc", "contract"}, error_model="numpy")
 
 
 class CyclingNetwork(Network):
@@ -87,7 +85,7 @@ class CyclingNetwork(Network):
         return y, backward
 
 
-@_compiled
+@step
 def _tanh_of_sum(left: float, right: float) -> float:
     """tanh(p + q) = 1 − 2/(1 + e²ᵖ·e²ᑫ). Given those two powers, a pair costs one division."""
     return np.float32(1) - np.float32(2) / (np.float32(1) + left * right)  # type: ignore[return-value]

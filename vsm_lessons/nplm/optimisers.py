@@ -1,9 +1,9 @@
 """Two rules for turning a gradient into a step downhill. Both change the parameter in place."""
 
 import numpy as np
-from numba import njit
 
 from vsm_lessons.nplm.gradients import Gradient
+from vsm_lessons.support.loops import compiled
 
 MEMORY = 0.999  # β: how much of its running mean RMSProp keeps from one step to the next
 
@@ -62,7 +62,7 @@ class RMSProp:
         )
 
 
-@njit(cache=True, nogil=True, error_model="numpy")
+@compiled(error_model="numpy")
 def _step_rows(
     table: np.ndarray,
     squares: np.ndarray,

@@ -72,10 +72,10 @@ def _add_postings(
             scores[np.uint64(rows[posting])] += query_weights[place] * weights[posting]
 
 
-add_postings = compiled(_add_postings)
+add_postings = compiled(or_python=True)(_add_postings)
 
 
-@compiled
+@compiled(or_python=True)
 def _best_for_each(
     starts: np.ndarray,
     rows: np.ndarray,

@@ -1,10 +1,11 @@
 """Random numbers for tight loops, where numpy's better generators would take most of the time."""
 
 import numpy as np
-from numba import njit
+
+from vsm_lessons.support.loops import step
 
 
-@njit(inline="always")
+@step
 def draw(state: np.uint64, below: int) -> tuple[np.uint64, np.int64]:
     """The next state of Knuth's linear congruential generator, and a number from 0 to below − 1."""
     state = state * np.uint64(6364136223846793005) + np.uint64(1442695040888963407)

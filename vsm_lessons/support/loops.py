@@ -2,9 +2,9 @@
 
 import sys
 from collections.abc import Callable
-from functools import cache, wraps
+from functools import partial, wraps
 from threading import Lock
-from typing import Any, TypeVar, cast
+from typing import Any, TypeVar, overload
 
 import numpy as np
 
@@ -14,10 +14,11 @@ _SMALL = 400_000  # entries of arrays, in all: Python gets through them while nu
 _allowance = 0
 _loading = Lock()
 _steps: list[Callable[..., Any]] = []
+_machine_code: dict[Callable[..., Any], Callable[..., Any]] = {}
 
 
 def start_uncompiled() -> None:
-    """For a short command: let Python run the loops itself, for as long as the work is small.
+    """For a short command: let Python run the `or_python` loops, for as long as the work is small.
 
     Loading numba takes about half a second, even when the machine code is ready on disk. A search
     of a few hundred short texts is over sooner than that.
@@ -26,21 +27,33 @@ def start_uncompiled() -> None:
     _allowance = 0 if "numba" in sys.modules else _SMALL
 
 
-def compiled(loop: Loop) -> Loop:
-    """Turn a loop into fast machine code, as numba's `njit` does. Give arguments by position."""
+@overload
+def compiled(loop: Loop, /) -> Loop: ...
+@overload
+def compiled(**options: Any) -> Callable[[Loop], Loop]: ...
+def compiled(loop: Any = None, /, or_python: bool = False, **options: Any) -> Any:
+    """Turn a loop into fast machine code, which is kept on disk, and lets other threads run.
+
+    The `options` are those of numba's `njit`, such as `fastmath`. A loop that is marked `or_python`
+    heeds `start_uncompiled`. As in numba, `py_func` is the function as it was written.
+    """
+    if loop is None:
+        return partial(compiled, or_python=or_python, **options)
 
     @wraps(loop)
-    def run(*arguments: Any) -> Any:
+    def run(*arguments: Any, **keywords: Any) -> Any:
         global _allowance
-        if _allowance > 0:
+        if or_python and _allowance > 0:
             _allowance -= sum(a.size for a in arguments if isinstance(a, np.ndarray))
             if _allowance > 0:
-                return loop(*arguments)
+                return loop(*arguments, **keywords)
         with _loading:  # or threads that start together would each load a copy of their own
-            machine_code = _machine_code(loop)
-        return machine_code(*arguments)
+            if loop not in _machine_code:
+                _machine_code[loop] = _compile(loop, options)
+        return _machine_code[loop](*arguments, **keywords)
 
-    return cast(Loop, run)
+    run.py_func = loop  # type: ignore[attr-defined]
+    return run
 
 
 def step(function: Loop) -> Loop:
@@ -49,11 +62,10 @@ def step(function: Loop) -> Loop:
     return function
 
 
-@cache
-def _machine_code(loop: Callable[..., Any]) -> Callable[..., Any]:
+def _compile(loop: Callable[..., Any], options: dict[str, Any]) -> Callable[..., Any]:
     from numba import njit
     from numba.extending import register_jitable
 
     while _steps:
         register_jitable(forceinline=True)(_steps.pop())
-    return njit(cache=True, nogil=True)(loop)
+    return njit(cache=True, nogil=True, **options)(loop)

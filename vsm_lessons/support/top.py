@@ -24,7 +24,7 @@ def how_many(top: int | None, available: int) -> int:
     return available if top is None else min(whole_number("top", top), available)
 
 
-@compiled
+@compiled(or_python=True)
 def _best(scores: np.ndarray, top: int, to_beat: float) -> np.ndarray:
     """Keep the leaders in a heap, whose first entry is always the weakest of them."""
     leaders = [(0.0, 0) for _ in range(0)]  # an empty list whose type the compiler can see

@@ -88,7 +88,7 @@ def _merged(batches: list[Pieces]) -> Pieces:
     return Pieces(lines, ids, np.concatenate(starts))
 
 
-@compiled
+@compiled(or_python=True)
 def _number(
     data: np.ndarray, edges: np.ndarray, slots: int
 ) -> tuple[np.ndarray, np.ndarray, np.ndarray] | None:
