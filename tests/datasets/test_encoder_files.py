@@ -7,6 +7,7 @@ import subprocess
 import sys
 from hashlib import sha256
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from pathlib import Path
 from threading import Event, Thread
 from types import SimpleNamespace
 
@@ -14,7 +15,7 @@ import numpy as np
 import pytest
 from numpy.testing import assert_allclose
 
-from tests.transformer import tiny
+from tests.transformer import folders, tiny
 from vsm_lessons.cli import main
 from vsm_lessons.datasets import encoders
 from vsm_lessons.datasets.encoders import load_encoder, load_reranker
@@ -45,7 +46,20 @@ def config(**changes):
         ({POOLING: None}, "no sentence encoder"),
         ({"modules.json": [{"type": "sentence_transformers.models.Dense"}]}, "a Dense module"),
         ({EXTRA: {"similarity_fn_name": "dot"}}, "compared by 'dot'"),
-        ({"sentence_bert_config.json": {"do_lower_case": True}}, "do_lower_case"),
+        ({EXTRA: {"truncate_dim": 0}}, "truncate_dim"),
+        ({EXTRA: {"model_type": "SparseEncoder"}}, "SparseEncoder"),
+        ({EXTRA: {"a_later_setting": 1}}, "a_later_setting"),
+        ({folders.SENTENCE: {"tokenizer_args": {"do_lower_case": False}}}, "tokenizer_args"),
+        ({folders.SENTENCE: {"module_output_name": "sentence_embedding"}}, "module_output_name"),
+        ({folders.TOKENS: {"split_special_tokens": True}}, "split_special_tokens"),
+        ({folders.TOKENS: {"tokenizer_class": "BertJapaneseTokenizer"}}, "BertJapanese"),
+        ({"tokenizer.json": folders.UNIGRAM}, "as a BertTokenizer"),
+        ({folders.TOKENS: {"cls_token": "<s>"}}, "the mark <s>"),
+        ({"added_tokens.json": {"gull": 56}}, "gull"),
+        ({"adapter_config.json": {"peft_type": "LORA"}}, "adapter"),
+        ({"modules.json": [{"type": "own.Pooling", "path": "1_Pooling"}]}, "from own"),
+        ({"modules.json": [folders.MODULES[1] | {"path": "2_Pooling"}]}, "2_Pooling"),
+        (tiny.cross_encoder() | {EXTRA: {"default_prompt_name": "ask"}}, "default_prompt_name"),
         ({WEIGHTS: None, "pytorch_model.bin": b"anything"}, "pickle"),
         ({WEIGHTS: tiny.weights(dtype=np.int8)}, "type I8"),
         ({"tokenizer.json": None}, "no tokenizer.json"),
@@ -77,19 +91,40 @@ def test_a_models_own_pooling_prefixes_and_length(tmp_path):
     for kind, text in [("query", "ask cat"), ("passage", "d cat")]:
         first = plain.trace(text).vectors[-1, 0]
         assert_allclose(own.encode("cat", kind)[0], first / np.linalg.norm(first), atol=1e-6)
-    assert load_encoder(tiny.write(tmp_path / "my-e5-base")).prefixes["passage"] == "passage: "
     half = load_encoder(tiny.write(tmp_path / "half", {WEIGHTS: tiny.weights(dtype=np.float16)}))
     assert_allclose(half.encode("cat"), plain.encode("cat"), atol=0.01)
     with pytest.raises(InputError, match="no cross-encoder"):
         load_reranker(tmp_path / "own")
 
 
+@pytest.mark.parametrize("name", folders.FOLDERS)
+def test_a_folder_gives_the_vectors_that_sentence_transformers_gave(tmp_path, name):
+    encoder = load_encoder(folders.write(tmp_path, name))
+    ours = np.stack([encoder.encode(folders.TEXTS, kind) for kind in ("query", "passage")])
+    with np.load(Path(folders.__file__).with_suffix(".npz")) as theirs:
+        assert_allclose(ours, theirs[name], atol=1e-4)
+    assert encoder.encode("a long text " * 20).shape == (1, encoder.dimensions)
+
+
+@pytest.mark.parametrize(
+    ("changes", "prefix"),
+    [
+        ({"revision.txt": b"intfloat/e5-base-v2 abc\n"}, "passage: "),
+        ({"revision.txt": b"someone/tuned-e5-base abc\n"}, ""),
+        ({EXTRA: {"prompts": {"passage": "p "}}}, "p "),
+        ({EXTRA: {"prompts": {"topic": "t "}, "default_prompt_name": "topic"}}, "t "),
+    ],
+)
+def test_prefixes_come_from_what_is_in_the_folder(tmp_path, changes, prefix):
+    assert load_encoder(tiny.write(tmp_path, changes)).prefixes["passage"] == prefix
+
+
 def test_identity_follows_the_content_and_not_the_folder(tmp_path):
     same = {load_encoder(tiny.write(tmp_path / name)).identity for name in "ab"}
     changed = [{WEIGHTS: tiny.weights(seed=1)}, {POOLING: {"pooling_mode": "cls"}}]
-    changed.append({"tokenizer.json": tiny.TOKENIZER | {"normalizer": None}})
+    changed += [{EXTRA: {"truncate_dim": 4}}, {folders.TOKENS: {"do_lower_case": False}}]
     others = {load_encoder(tiny.write(tmp_path / "a", each)).identity for each in changed}
-    assert len(same) == 1 and len(same | others) == 4
+    assert len(same) == 1 and len(same | others) == 5
 
 
 @pytest.fixture

@@ -83,6 +83,11 @@ class Encoder(Model):
 
     pooling: str  # "mean" of the tokens' vectors, or "cls": the first token's
     prefixes: Mapping[str, str]  # what the model was trained to see before a "query" or a "passage"
+    kept: int | None = None  # some models are trained so that a vector's first numbers are enough
+
+    @property
+    def dimensions(self) -> int:
+        return self.network.words[:, : self.kept].shape[1]
 
     @property
     def room(self) -> int:
@@ -113,7 +118,7 @@ class Encoder(Model):
             starts.append(len(pieces))
             pieces += fitting
         pool = self.network.formulas.mean_pool if self.pooling == "mean" else itemgetter(0)
-        pooled = self.network.pooled(pieces, pool, threads)
+        pooled = self.network.pooled(pieces, pool, threads)[:, : self.kept]
         if len(pieces) > len(texts):
             sizes = np.array([[len(piece.ids)] for piece in pieces], np.float32)
             pooled = np.add.reduceat(_unit(pooled) * sizes, starts)

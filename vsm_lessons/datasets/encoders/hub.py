@@ -78,7 +78,7 @@ def _download(source: shelf.Source, draft: Path, report: Report | None) -> None:
             f"network, and copy its folder to {source.path}"
         ) from None
     shutil.rmtree(draft / ".cache", ignore_errors=True)  # the hub client's own notes
-    (draft / "revision.txt").write_text(f"{name} {found.sha}\n", encoding="utf-8")
+    (draft / settings.REVISION).write_text(f"{name} {found.sha}\n", encoding="utf-8")
 
 
 def _bar(report: Report | None) -> Any:

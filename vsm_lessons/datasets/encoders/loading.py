@@ -1,7 +1,6 @@
 """From a model's files to an Encoder or a Reranker. Only JSON and safetensors are read."""
 
 import hashlib
-import json
 from collections.abc import Callable
 from functools import lru_cache
 from pathlib import Path
@@ -9,8 +8,8 @@ from typing import Any
 
 import numpy as np
 
-from vsm_lessons.datasets.encoders import shelf
-from vsm_lessons.datasets.encoders.settings import Settings, Unsupported, read_json, read_settings
+from vsm_lessons.datasets.encoders import shelf, tokenizing
+from vsm_lessons.datasets.encoders.settings import REVISION, Settings, Unsupported, read_settings
 from vsm_lessons.errors import InputError
 from vsm_lessons.transformer import Encoder, Layer, Network, Reranker
 from vsm_lessons.transformer.subwords import Subwords
@@ -62,14 +61,14 @@ def read_model(folder: Path, name: str, sha256: str | None = None) -> Encoder | 
     from safetensors import SafetensorError
 
     try:
-        settings = read_settings(folder, name)
+        settings = read_settings(folder, name, _fetched_as(folder))
         check_files(name, lambda file: (folder / file).is_file())
         digest = shelf.digest(folder / shelf.WEIGHTS)
         if sha256 not in (None, digest):
             raise InputError(f"The weights of {name} are cut off or altered.")
         for source in shelf.MODELS.values():
             if source.sha256 == digest:  # in whatever folder, it gets its name and its prefixes
-                settings = read_settings(folder, name := source.repository)
+                settings = read_settings(folder, name := source.repository, source.repository)
         return _assemble(folder, name, settings, digest)
     except InputError:
         raise
@@ -78,6 +77,12 @@ def read_model(folder: Path, name: str, sha256: str | None = None) -> Encoder | 
             f"The files of {name} are cut off or altered ({type(error).__name__}: {error}). "
             "Get the model again."
         ) from None
+
+
+def _fetched_as(folder: Path) -> str:
+    """The name on the hub that a model was fetched by, or "" for one that came another way."""
+    note = folder / REVISION
+    return note.read_text(encoding="utf-8").partition(" ")[0] if note.is_file() else ""
 
 
 def check_files(name: str, has: Callable[[str], bool]) -> None:
@@ -92,20 +97,26 @@ def check_files(name: str, has: Callable[[str], bool]) -> None:
 def _assemble(folder: Path, name: str, settings: Settings, digest: str) -> Encoder | Reranker:
     weights = _read_weights(folder, name)
     network = _network(weights, settings)
-    rules = json.dumps(read_json(folder / "tokenizer.json") | {"padding": None, "truncation": None})
-    tokenizer = _tokenizer(rules)
+    rules = tokenizing.read_rules(folder, name)
+    tokenizer = tokenizing.build(rules)
     if (size := tokenizer.get_vocab_size()) > len(network.words):
         raise ValueError("the tokenizer has more tokens than the weights")
+    described = f"{digest}{settings}{settings.truncate_dim or ''}{rules}"
     common: dict[str, Any] = {
         "name": Path(name).name.rpartition("--")[2],
-        "identity": hashlib.sha256(f"{digest}{settings}{rules}".encode()).hexdigest()[:32],
+        "identity": hashlib.sha256(described.encode()).hexdigest()[:32],
         "network": network,
         "subwords": Subwords(tokenizer),
         "max_tokens": settings.max_tokens,
         "english_only": (size, tokenizer.token_to_id("the")) in _ENGLISH,
     }
     if settings.pooling:
-        return Encoder(**common, pooling=settings.pooling, prefixes=settings.prefixes)
+        return Encoder(
+            **common,
+            pooling=settings.pooling,
+            prefixes=settings.prefixes,
+            kept=settings.truncate_dim,
+        )
     if (labels := len(weights["classifier.bias"])) != 1:
         raise Unsupported(name, f"it is a classifier with {labels} labels")
     return Reranker(
@@ -145,11 +156,3 @@ def _network(weights: dict[str, np.ndarray], settings: Settings) -> Network:
     )
     gain, bias = pair("embeddings.LayerNorm")
     return Network(words, positions, segments, gain, bias, layers)
-
-
-def _tokenizer(rules: str) -> Any:
-    from tokenizers import Tokenizer
-
-    tokenizer = Tokenizer.from_str(rules)
-    # Installing sentence-transformers, as lesson 12 invites, brings a tokenizers from before 1.0.
-    return tokenizer.compile() if hasattr(tokenizer, "compile") else tokenizer
