@@ -137,6 +137,7 @@ def test_a_web_page_is_what_a_reader_sees():
         ("<head><title/></head><p>Море</p>", "utf-16", "Море"),
         ('<meta charset="windows-1251"/><p>Море naïve</p>', "utf-8", "Море naïve"),
         ('<?xml version="1.0" encoding="koi8-r"?><meta charset="utf-8"/>Море', "koi8-r", "Море"),
+        ('<?xml version="1.0" encoding="UTF-8"?><meta charset="koi8-r"/>Море', "koi8-r", "Море"),
         ('harbour<a epub:type="noteref" href="notes.xhtml#n">a</a> wall', "utf-8", "harbour wall"),
         ('har<span epub:type="pagebreak">12</span>bour', "utf-8", "harbour"),
         ('<span role="doc-pagebreak" title="12"/>Red <b>sea</b>', "utf-8", "Red sea"),

@@ -80,6 +80,10 @@ def test_only_the_speech_is_read(name, text, speech, line_end):
     assert transcripts.read(name, text.replace("\n", line_end)) == Extract(speech)
 
 
+def test_spaces_at_the_ends_of_lines_change_nothing():
+    assert transcripts.read("a", SUBRIP.replace("\n", " \n")) == transcripts.read("a", SUBRIP)
+
+
 def test_a_damaged_caption_is_named():
     extract = transcripts.read("a.srt", SUBRIP.replace("00:00:06,000", "six"))
     assert extract.text == "The tide came in"

@@ -22,7 +22,7 @@ def read(name: str, text: str) -> Extract:
     """
     from webvtt import WebVTT, errors
 
-    lines = text.strip().splitlines()
+    lines = [line.rstrip() or line for line in text.strip().splitlines()]  # " " ends no caption
     try:
         captions = WebVTT.from_buffer(lines, "vtt" if "WEBVTT" in text[:20] else "srt").captions
     except errors.MalformedFileError:

@@ -22,7 +22,7 @@ _NOTE_MARKS = (  # or a footnote's number would join the word before it
 _PAGE_NUMBERS = r'[epub\:type~="pagebreak"], [role="doc-pagebreak"], span.pagenum'
 _LAID_OUT = "table, caption, thead, tbody, tfoot, tr, ul, ol, li, blockquote"
 _EMPTY_TAG = re.compile(rb"(?i)<(?!br\b)([\w:-]++)([^<>]*)/>")  # HTML takes <title/> for <title>
-_XML_ENCODING = re.compile(rb"""\s*<\?xml[^>]*encoding=["']([\w-]+)""")
+_XML_ENCODING = re.compile(rb"""(?i)\s*<\?xml[^>]*encoding=["'](?!utf)([\w-]+)""")
 
 
 def read(file: File) -> Extract:
