@@ -12,7 +12,7 @@ from benchmarks.timing import race
 from vsm_lessons.datasets import read_corpus
 from vsm_lessons.support.work import cores
 
-SAMPLES = Path(__file__).parents[1] / "tests" / "datasets" / "documents"
+SAMPLES = Path(__file__).parents[1] / "tests" / "files" / "documents"
 WRITERS = ["pdflatex", "pdflatex-plain", "libreoffice", "chromium"]
 
 
