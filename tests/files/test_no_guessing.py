@@ -110,6 +110,13 @@ def test_a_command_names_the_flags_that_settle_a_doubt(tmp_path, capsys):
     assert len(json.loads(capsys.readouterr().out)) == 1
 
 
+def test_a_transcript_is_read_alone_and_among_other_files():
+    captions = "1\n00:00:01,000 --> 00:00:02,000\nLe <i>café</i>\n".encode("cp1252")
+    assert read(captions, "a.srt", encoding="cp1252") == {1: "Le café"}
+    reading = read_corpus({"a.srt": captions, "b.txt": b"A gull"}, encoding="cp1252")
+    assert reading.documents.to_dict() == {"a.srt": "Le café", "b.txt": "A gull"}
+
+
 AWKWARD = ["text", "comment", "id", "Total", "2019", "7", "4,5", "Why?", "Date:", "a; b", "NA", ""]
 CELLS = st.sampled_from([*AWKWARD, "Too cold", "A fine view, I thought."])
 HEADERS = st.sampled_from(
