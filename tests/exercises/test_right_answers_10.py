@@ -10,7 +10,7 @@ from sklearn.metrics import adjusted_rand_score
 from vsm_lessons.course.sources import source
 from vsm_lessons.exercises import exercises_of
 from vsm_lessons.explorers import own
-from vsm_lessons.explorers.own.desk import Desk
+from vsm_lessons.explorers.own.current import CurrentCorpus
 from vsm_lessons.glove import Settings
 
 EXERCISES = exercises_of("10")
@@ -144,7 +144,7 @@ def test_every_right_build_finds_the_same_periods_in_the_speeches():
 
 def test_every_right_overlap_gives_the_same_explorer(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    desk = Desk()
+    desk = CurrentCorpus()
     own.choose(desk, "bookshop")
     desk.use(Settings(dim=8, window=2, epochs=2, min_count=2))
     expected = own.neighbours(desk).explorer.view.rows[:3]

@@ -16,7 +16,8 @@ from vsm_lessons.datasets import encoders, search_examples
 from vsm_lessons.datasets import recorded_models as recorded
 from vsm_lessons.diagrams import lesson12 as drawn
 from vsm_lessons.exercises import exercises_of
-from vsm_lessons.explorers.own.memory import Choice, Memory, recall, remember
+from vsm_lessons.explorers.own.choice import Choice, Source
+from vsm_lessons.explorers.own.memory import recall, remember
 from vsm_lessons.explorers.search_today import (
     earlier_corpus,
     every_engine,
@@ -181,5 +182,5 @@ def test_every_claim_holds_with_the_live_models(tmp_path):
 def test_the_last_explorer_returns_to_the_corpus_of_lesson_10(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     assert earlier_corpus() == "bookshop" and 'choose(mine, "paragraphs")' in source("10").text
-    remember(tmp_path, "paragraphs", Memory(Choice("notes.txt")))
-    assert recall(tmp_path, earlier_corpus()).choice.source == "notes.txt"
+    remember(tmp_path, "paragraphs", Choice((Source("notes.txt"),)), {})
+    assert recall(tmp_path, earlier_corpus()).choice.name == "notes.txt"

@@ -47,7 +47,7 @@ def _origin(*models: object) -> Markup:
 
 def earlier_corpus() -> str:
     """The name under which lesson 10 keeps the learner's choice; without one, a small corpus."""
-    return "paragraphs" if recall_choice(Path.cwd(), "paragraphs", strict=False) else "bookshop"
+    return "paragraphs" if recall_choice(Path.cwd(), "paragraphs") else "bookshop"
 
 
 def every_engine(engines: Mapping[str, Engine], query: str, encoder: object) -> Explorer:
