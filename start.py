@@ -12,6 +12,7 @@ import re
 import signal
 import subprocess
 import sys
+import sysconfig
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent
@@ -111,9 +112,21 @@ def pytest_options(arguments: list[str]) -> list[str]:
     return ["-n", "auto", "--dist", "worksteal", *chosen, *(a for a in arguments if a != "--all")]
 
 
+def unfit(version: "tuple[int, int]", system: str) -> str:
+    """Which Python to use instead, if the pinned packages have no build for this one."""
+    if not (3, 11) <= version <= (3, 14):
+        return f"The course needs Python 3.11 to 3.14, and this is {version[0]}.{version[1]}."
+    if system in ("win32", "win-arm64"):
+        return (
+            "The course needs the Python that python.org calls 'Windows installer (64-bit)'. It "
+            "runs on ARM computers too. Install that, and run this again with it."
+        )
+    return ""
+
+
 def main() -> None:
-    if sys.version_info < (3, 11):  # noqa: UP036 (this file is run by whatever Python is there)
-        sys.exit(f"The course needs Python 3.11 or newer, and this is {sys.version.split()[0]}.")
+    if fault := unfit(sys.version_info[:2], sysconfig.get_platform()):
+        sys.exit(fault)
     make_environment()
     install("requirements.txt")
     if sys.argv[1:2] == ["test"]:

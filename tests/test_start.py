@@ -98,3 +98,12 @@ def test_the_slow_tests_run_only_when_asked_for_and_ci_asks():
     assert start.pytest_options(["-n", "0"])[-4:] == ["-m", "not slow", "-n", "0"]
     assert start.pytest_options(["--all", "-q"]) == ["-n", "auto", "--dist", "worksteal", "-q"]
     assert "start.py test --all" in (start.ROOT / ".ci" / "run").read_text(encoding="utf-8")
+
+
+def test_a_python_that_the_pins_have_no_builds_for_is_turned_away_at_once(course, monkeypatch):
+    assert not start.unfit((3, 11), "win-amd64") and not start.unfit((3, 14), "linux-aarch64")
+    assert start.unfit((3, 10), "linux-x86_64") and start.unfit((3, 13), "win-arm64")
+    monkeypatch.setattr(sys, "version_info", (3, 15, 0))
+    with pytest.raises(SystemExit, match=r"3\.14"):
+        start.main()
+    assert not start.VENV.exists()

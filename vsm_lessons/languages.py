@@ -4,8 +4,6 @@ from collections import Counter
 from collections.abc import Iterable
 from dataclasses import replace
 
-import gcld3
-
 from vsm_lessons.errors import InputError
 from vsm_lessons.support.checks import as_words
 from vsm_lessons.text import WORDS, Pipeline, tokenize
@@ -81,6 +79,8 @@ def _guess(sample: str) -> str:
     It names some language for any list of English keywords, so its choice must also account for
     a tenth of the words, and for more than English does.
     """
+    import gcld3
+
     guesser = gcld3.NNetLanguageIdentifier(min_num_bytes=0, max_num_bytes=4 * _STRETCH)
     starts = range(0, len(sample) + 1, max(_STRETCH, len(sample) // _VOTES))
     votes = Counter(guesser.FindLanguage(sample[at : at + _STRETCH]).language for at in starts)

@@ -848,7 +848,7 @@ assert [round(correlations(vectors, similarity_ratings(name))["spearman"], 2) fo
 assert np.allclose(rated.loc[["scarce, rare", "night, day", "buddy, companion"], ["rating", "cosine"]], [[9.2, 0.1], [1.9, 0.7], [8.7, 0]], atol=0.051)
 assert {"night, day", "short, long"} <= set(rated.query("rating < 2 and cosine > 0.5").index) and "scarcely" in vectors.neighbours("scarce", 2)
 assert rated.loc["aviation, flight", "cosine"] < 0.1 and rated.loc["aviation, flight", "rating"] > 8
-assert similarity_ratings().set_index(["first", "second"])["rating"]["cup", "coffee"] > 6.5
+assert similarity_ratings().query("first == 'cup' and second == 'coffee'")["rating"].item() > 6.5
 
 # %% [markdown]
 r"""

@@ -59,7 +59,7 @@ def _parse(fields: pd.DataFrame, condition: str) -> tuple[str, str, str]:
 
 def _compare(cells: pd.Series, sign: str, value: str) -> np.ndarray:
     """As numbers or as dates, if the field holds those. Text can only be equal, in any case."""
-    places, distinct = pd.factorize(cells.astype(object).fillna("").map(str))
+    places, distinct = pd.factorize(cells.astype(object).map(str).where(cells.notna(), ""))
     texts, compare = pd.Series(distinct, dtype=object), _SIGNS[sign]
     keys = texts.map(key)
     filled = texts[~keys.isin(GAPS)]
