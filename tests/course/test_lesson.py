@@ -8,10 +8,12 @@ from collections import Counter
 import pytest
 
 from vsm_lessons.course import lesson as lesson_module
+from vsm_lessons.course import sources
 from vsm_lessons.course.lesson import Lesson
 from vsm_lessons.course.overview import course_map, self_check
 from vsm_lessons.course.progress import Progress
 from vsm_lessons.errors import InputError
+from vsm_lessons.exercises import LESSONS
 
 
 @pytest.fixture
@@ -105,6 +107,22 @@ def test_a_prediction_is_remembered_but_not_on_slides(shown, tmp_path):
     again.fit_slides()
     again.ask("axis")
     assert shown[-1].reply.value == ""
+
+
+@pytest.mark.parametrize("is_listed", [True, False])
+def test_a_lesson_checks_answers_where_its_source_cannot_be_read(
+    shown, monkeypatch, tmp_path, is_listed
+):
+    monkeypatch.setattr(sources, "SOURCES", tmp_path / "source")
+    if is_listed:
+        (tmp_path / "source" / "01_bag_of_words.py").mkdir(parents=True)
+    lesson = Lesson("01")
+    lesson.check("bag_of_words", Counter)
+    assert lesson.yours("bag_of_words")(["a"]) == {"a": 1}
+
+
+def test_each_source_has_its_checks():
+    assert [source.number for source in sources.sources()] == LESSONS
 
 
 def test_a_wrong_name_lists_the_right_ones(shown):

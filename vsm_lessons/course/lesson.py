@@ -11,10 +11,10 @@ from markupsafe import Markup, escape
 
 from vsm_lessons.course import bundle
 from vsm_lessons.course.progress import Progress
-from vsm_lessons.course.sources import source
+from vsm_lessons.course.sources import solutions_of
 from vsm_lessons.course.updating import outdated
 from vsm_lessons.errors import InputError
-from vsm_lessons.exercises import exercises_of, questions_of
+from vsm_lessons.exercises import LESSONS, exercises_of, questions_of
 from vsm_lessons.exercises.checks import Build, Exercise, Hunt
 from vsm_lessons.exercises.feedback import feedback
 from vsm_lessons.exercises.questions import Question, QuestionBox
@@ -33,24 +33,23 @@ class Lesson:
 
     def __init__(self, number: str) -> None:
         self.number = number
-        self._solutions: Mapping[str, str] = {}
-        self.exercises, self.questions = self._load()
+        kind, self.exercises, self.questions = self._load()
+        self._solutions = solutions_of(number)
         self.progress = Progress(Path.cwd())
         self._passed: dict[str, Any] = {}
         self._is_deck = False
         pd.set_option("display.precision", 3, "display.max_colwidth", 110)
         pd.set_option("display.html.use_mathjax", False)  # a price in a text is not a formula
         prepare_page()
-        kind = "Lesson" if number.isdigit() else "Assignment"
         display(HTML(f"<style>{STYLE}</style>{kind} {escape(number)} is ready."))
-        if number.isdigit() and outdated(self.progress.workspace, source(number).notebook_name):
+        if outdated(self.progress.workspace, f"{number}_*.ipynb"):
             display(bundle.update(message="There is a newer edition of this lesson."))
 
-    def _load(self) -> tuple[dict[str, Exercise | Hunt], dict[str, Question]]:
-        if not self.number.isdigit():
-            return read_checks(self.number)
-        self._solutions = source(self.number).solutions
-        return exercises_of(self.number), questions_of(self.number)
+    def _load(self) -> tuple[str, dict[str, Exercise | Hunt], dict[str, Question]]:
+        """What to call it, its exercises and its questions."""
+        if self.number in LESSONS:
+            return "Lesson", exercises_of(self.number), questions_of(self.number)
+        return "Assignment", *read_checks(self.number)
 
     def add(self, hunt: Hunt, points: float = 1) -> None:
         """Take up an assignment's hunt whose rules stand in the notebook."""

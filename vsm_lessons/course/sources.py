@@ -74,6 +74,14 @@ def source(number: str) -> Source:
     return by_number[number]
 
 
+def solutions_of(number: str) -> dict[str, str]:
+    """Empty where the lesson's source is out of reach, as it is for a notebook being graded."""
+    try:
+        return source(number).solutions
+    except (InputError, OSError):
+        return {}
+
+
 def tags_of(cell: Any) -> list[str]:
     return cell.metadata.get("tags", [])
 

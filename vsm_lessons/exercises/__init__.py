@@ -1,9 +1,13 @@
 """Checks, hints and predict-first questions: a module for each lesson, `lesson01` and so on."""
 
 from importlib import import_module
+from pkgutil import iter_modules
 
 from vsm_lessons.exercises.checks import Exercise, Hunt
 from vsm_lessons.exercises.questions import Question
+
+_MODULES = [module.name for module in iter_modules(__path__)]
+LESSONS = [name.removeprefix("lesson") for name in _MODULES if name.startswith("lesson")]
 
 
 def exercises_of(lesson: str) -> dict[str, Exercise | Hunt]:

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from vsm_lessons.errors import InputError
-from vsm_lessons.exercises import exercises_of
+from vsm_lessons.exercises import LESSONS, exercises_of
 from vsm_lessons.exercises.checks import Case, Exercise, Hunt, Mistake, Verdict
 from vsm_lessons.exercises.questions import Question
 from vsm_lessons.exercises.values import as_data, from_data, result_as_data
@@ -68,8 +68,9 @@ def read_checks(assignment: str) -> tuple[dict[str, Exercise | Hunt], dict[str, 
     path = Path(file_name(assignment))
     if not path.is_file():
         raise InputError(
-            f"There is no lesson {assignment!r}. An assignment needs its file {path} beside the "
-            "notebook: keep the whole folder that you were given together."
+            f"There is no lesson {assignment!r}: they go from {LESSONS[0]} to {LESSONS[-1]}. An "
+            f"assignment needs its file {path} beside the notebook: keep the whole folder that "
+            "you were given together."
         )
     try:
         checks = json.loads(path.read_bytes())

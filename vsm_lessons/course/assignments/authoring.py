@@ -135,8 +135,8 @@ class Assignment(Lesson):
             )
         return np.random.default_rng([self.seed, crc32(name.encode())])
 
-    def _load(self) -> tuple[dict[str, Exercise | Hunt], dict[str, Question]]:
-        return {}, {}
+    def _load(self) -> tuple[str, dict[str, Exercise | Hunt], dict[str, Question]]:
+        return "Assignment", {}, {}
 
     def _record(self, *_: Any, **__: Any) -> Any:
         """The author's progress is not kept."""
