@@ -15,14 +15,35 @@ from vsm_lessons.course.assignments import handouts
 from vsm_lessons.course.assignments.drafting import draft
 from vsm_lessons.course.editions import as_bytes
 from vsm_lessons.errors import InputError
+from vsm_lessons.exercises.recorded import LOOKED_UP, read_checks
 from vsm_lessons.grading.assignments import building, marked
 from vsm_lessons.grading.kernel import Limits
 from vsm_lessons.grading.marking import Job, Marking
 from vsm_lessons.grading.plan import plan
 from vsm_lessons.grading.submissions import read_class
+from vsm_lessons.support.top import best
 
 RIGHT = "[len(t) for t in terms if t not in stop]"
 VISIBLE_ONLY = "def lengths(terms):\n    if len(terms) > 1: return " + RIGHT + "\n    "
+START = """# %% tags=["instructor"]
+import numpy as np
+from vsm_lessons.course.assignments import Assignment, Exercise
+lesson = Assignment("hw"{})
+
+# %% tags=["instructor"]
+"""
+OWN_RANK = """
+# %% tags=["exercise"]
+def rank(scores):
+    # BEGIN SOLUTION
+    return (-scores).argsort()
+    # END SOLUTION
+
+lesson.check("rank", rank)
+
+# %% tags=["instructor"]
+lesson.add(Exercise("rank", "Rank", [{{"scores": np.array([1.0, 3, 2])}}], rank, forbidden={}))
+"""
 
 
 @pytest.fixture(scope="module")
@@ -170,6 +191,37 @@ def test_a_taken_exercise_may_not_call_the_course(mark):
         "from vsm_lessons import weighting as w\ndef idf(t): return w.idf((t > 0).sum(0), len(t))"
     )
     assert "weighting.idf" in mark(code).results["idf"].message
+
+
+@pytest.mark.parametrize("seed", [", seed=5", ""])
+def test_a_taken_exercise_brings_hidden_cases_along(seed, tmp_path):
+    (tmp_path / "hw.py").write_text(f'{START.format(seed)}lesson.take("00", "count_words")\n')
+    scheme = marked.scheme_of(tmp_path / "hw.py")
+    table = "def count_words(text): return {26: 3, 18: 6, 5: 1, 13: 2}.get(len(text), 0)"
+    result = Marking(Job(scheme, plan(scheme, ((1, table),))), Limits()).run().results
+    assert (result["count_words"].points, result["count_words"].mistake) == (0, LOOKED_UP)
+
+
+@pytest.mark.parametrize(("forbidden", "status"), [([], "right"), (["support.top.best"], "wrong")])
+def test_an_exercise_forbids_what_it_says_whatever_its_name(
+    forbidden, status, tmp_path, monkeypatch
+):
+    """Lesson 02 has a `rank` too, which may not call `best`."""
+    (tmp_path / "hw.py").write_text(START.format("") + OWN_RANK.format(forbidden))
+    scheme = marked.scheme_of(tmp_path / "hw.py")
+    code = "from vsm_lessons.support.top import best\ndef rank(scores): return best(scores)"
+    done = Marking(Job(scheme, plan(scheme, ((1, code),))), Limits()).run()
+    (tmp_path / "hw.checks.json").write_bytes(scheme.files["hw.checks.json"])
+    monkeypatch.chdir(tmp_path)
+    in_notebook = read_checks("hw")[0]["rank"].check(lambda scores: best(scores))
+    assert done.results["rank"].status == in_notebook.status == status
+
+
+@pytest.mark.parametrize("name", ["weighting.nothing", "retrieval.BM25Search", "weighting", "a b"])
+def test_forbidding_what_would_never_be_seen_is_refused(name, tmp_path):
+    (tmp_path / "hw.py").write_text(START.format("") + OWN_RANK.format([name]))
+    with pytest.raises(InputError, match="rank forbids"):
+        draft(tmp_path / "hw.py")
 
 
 def test_another_source_says_what_to_do(scheme, tmp_path):

@@ -7,7 +7,6 @@ from answers import define
 
 from vsm_lessons.course.sources import source, sources
 from vsm_lessons.exercises import Exercise, exercises_of
-from vsm_lessons.exercises.borrowing import SAME_JOB
 from vsm_lessons.exercises.checks import BORROWED
 
 FUNCTIONS = {
@@ -24,11 +23,11 @@ def test_calling_the_solution_does_not_count(name):
     assert (verdict.status, verdict.mistake) == ("wrong", BORROWED)
 
 
-@pytest.mark.parametrize("name", SAME_JOB)
+@pytest.mark.parametrize("name", [name for name in FUNCTIONS if FUNCTIONS[name].forbidden])
 def test_a_listed_function_is_defined_where_the_list_says(name):
-    for job in SAME_JOB[name]:
+    for job in FUNCTIONS[name].forbidden:
         function = pkgutil.resolve_name(f"vsm_lessons.{job}")
-        assert f"{function.__module__}:{function.__qualname__}" == f"vsm_lessons.{job}"
+        assert f"{function.__module__}.{function.__qualname__}" == f"vsm_lessons.{job}"
         assert not hasattr(function, "py_func"), "compiled code cannot be watched"
 
 

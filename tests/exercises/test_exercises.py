@@ -3,6 +3,7 @@
 import numpy as np
 import pytest
 from answers import define
+from graded import graded
 
 from vsm_lessons.course.sources import blank, source, sources
 from vsm_lessons.exercises import exercises_of, questions_of
@@ -24,7 +25,7 @@ each_exercise = pytest.mark.parametrize(("lesson", "exercise"), EXERCISES.values
 @each_exercise
 def test_the_solution_passes(lesson, exercise):
     answer = define(lesson.solutions[exercise.name], exercise.name, lesson.number)
-    verdict = exercise.check(answer)
+    verdict = graded(exercise, answer)
     assert verdict.status == "right", verdict
     if isinstance(exercise, Build):
         said = exercise.run_trial(answer)
@@ -93,7 +94,7 @@ OTHER_METHODS = [
 
 @pytest.mark.parametrize(("number", "name", "code"), OTHER_METHODS)
 def test_any_correct_method_passes(number, name, code):
-    assert exercises_of(number)[name].check(define(code, name)).status == "right"
+    assert graded(exercises_of(number)[name], define(code, name)).status == "right"
 
 
 @pytest.mark.parametrize(

@@ -3,6 +3,7 @@
 import numpy as np
 import pytest
 from answers import define
+from graded import graded
 from sklearn.feature_extraction.text import TfidfVectorizer
 
 from vsm_lessons.course.sources import source
@@ -60,7 +61,7 @@ def top_terms(documents, n):
 @pytest.mark.parametrize(("name", "code"), [(n, code) for n in ANSWERS for code in ANSWERS[n]])
 def test_a_right_answer_passes_and_draws_what_ours_draws(name, code):
     answer = define(f"{name} = {code}", name)
-    assert EXERCISES[name].check(answer).status == "right"
+    assert graded(EXERCISES[name], answer).status == "right"
     counts = count_terms({"a": "red red red sea sky sky", "b": "red gull", "c": "sea"})
     explorer = {
         "bag_of_words": lambda yours: explorers.pipeline("sea sea sky", yours),
@@ -84,7 +85,7 @@ def bar_chart(explorer):
 @pytest.mark.parametrize("code", BUILDS)
 def test_a_right_build_passes_and_finds_the_subjects_of_real_speeches(code):
     build, answer = EXERCISES["top_terms"], define(code, "top_terms", "01")
-    assert build.check(answer).status == "right"
+    assert graded(build, answer).status == "right"
     said = build.run_trial(answer)
     assert all(word in said for word in ["hitler", "recovery", "german", "30 would be"])
 

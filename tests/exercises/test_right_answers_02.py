@@ -4,6 +4,7 @@ import numpy as np
 import pandas as pd
 import pytest
 from answers import define
+from graded import graded
 
 from vsm_lessons import datasets
 from vsm_lessons.course.sources import source
@@ -72,7 +73,7 @@ EXPLORERS = {
 @pytest.mark.parametrize(("name", "code"), [(n, code) for n in ANSWERS for code in ANSWERS[n]])
 def test_a_right_answer_passes_and_shows_what_ours_shows(name, code):
     answer = define(f"{name} = {code}", name)
-    assert EXERCISES[name].check(answer).status == "right"
+    assert graded(EXERCISES[name], answer).status == "right"
     if name in EXPLORERS:
         mine, ours = (EXPLORERS[name](each) for each in (EXERCISES[name].usable(answer), None))
         assert mine.error is None
@@ -88,7 +89,7 @@ def test_no_ranking_case_has_a_near_tie():
 @pytest.mark.parametrize("code", BUILDS, ids=["ours", "loops", "pandas"])
 def test_a_right_build_passes_and_scores_what_the_courses_engine_scores(code):
     build, answer, shop = EXERCISES["bm25"], define(code, "bm25", "02"), datasets.bookshop()
-    assert build.check(answer).status == "right"
+    assert graded(build, answer).status == "right"
     literal = datasets.bookshop_queries()["kind"] == "literal"
     expected = evaluate(BM25Search(shop.documents), shop)["AP"][literal].mean()
     said = build.run_trial(answer)

@@ -2,6 +2,7 @@
 
 import pytest
 from answers import define
+from graded import graded
 
 from vsm_lessons.cooccurrence import cooccurrences, ppmi
 from vsm_lessons.corpus import encode
@@ -69,7 +70,7 @@ def answer(name, code):
     ("name", "turn"), [(n, t) for n in ANSWERS for t in range(len(ANSWERS[n]))]
 )
 def test_a_right_answer_passes(name, turn):
-    verdict = EXERCISES[name].check(answer(name, ANSWERS[name][turn]))
+    verdict = graded(EXERCISES[name], answer(name, ANSWERS[name][turn]))
     assert verdict.status == "right", verdict
 
 

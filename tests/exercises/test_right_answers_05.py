@@ -3,6 +3,7 @@
 import numpy as np
 import pytest
 from answers import define
+from graded import graded
 
 from vsm_lessons import datasets
 from vsm_lessons.course.sources import source
@@ -82,7 +83,7 @@ EXPLORERS = {
 @pytest.mark.parametrize(("name", "code"), [(n, code) for n in ANSWERS for code in ANSWERS[n]])
 def test_a_right_answer_passes_and_shows_what_ours_shows(name, code):
     answer = define(f"{name} = {code}", name)
-    assert EXERCISES[name].check(answer).status == "right"
+    assert graded(EXERCISES[name], answer).status == "right"
     if name in EXPLORERS:
         explorer, (row, place) = EXPLORERS[name]
         mine, ours = explorer(EXERCISES[name].usable(answer)), explorer(None)
@@ -99,7 +100,7 @@ def test_no_case_cuts_between_layers_of_nearly_equal_strength():
 @pytest.mark.parametrize("code", BUILDS, ids=["ours", "loops", "libraries"])
 def test_a_right_build_passes_and_scores_what_the_courses_engine_scores(code):
     build, answer = EXERCISES["lsa_search"], define(code, "lsa_search", "05")
-    assert build.check(answer).status == "right"
+    assert graded(build, answer).status == "right"
     shop, literal = datasets.bookshop(), datasets.bookshop_queries()["kind"] == "literal"
     expected = evaluate(LSASearch(shop.documents), shop)["AP"][literal].mean()
     assert f"MAP of {expected:.2f}" in build.run_trial(answer)

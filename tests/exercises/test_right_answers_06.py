@@ -3,6 +3,7 @@
 import numpy as np
 import pytest
 from answers import define
+from graded import graded
 
 from vsm_lessons.course.sources import source
 from vsm_lessons.datasets.streams import speech_splits
@@ -82,7 +83,7 @@ def answer(name, code):
 
 @pytest.mark.parametrize(("name", "code"), [(n, code) for n in ANSWERS for code in ANSWERS[n]])
 def test_a_right_answer_passes(name, code):
-    verdict = EXERCISES[name].check(answer(name, code))
+    verdict = graded(EXERCISES[name], answer(name, code))
     assert verdict.status == "right", verdict
 
 

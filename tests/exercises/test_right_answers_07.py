@@ -6,6 +6,7 @@ from itertools import pairwise
 import numpy as np
 import pytest
 from answers import define
+from graded import graded
 
 from vsm_lessons.diagrams.lesson07 import example
 from vsm_lessons.exercises import exercises_of
@@ -81,7 +82,7 @@ def answer(name, code):
 
 @pytest.mark.parametrize(("name", "code"), [(n, code) for n in ANSWERS for code in ANSWERS[n]])
 def test_a_right_answer_passes(name, code):
-    verdict = EXERCISES[name].check(answer(name, code))
+    verdict = graded(EXERCISES[name], answer(name, code))
     assert verdict.status == "right", verdict
 
 

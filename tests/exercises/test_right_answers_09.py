@@ -4,6 +4,7 @@ import numpy as np
 import pandas as pd
 import pytest
 from answers import define
+from graded import graded
 
 from vsm_lessons.analogies import evaluate, totals
 from vsm_lessons.course.sources import source
@@ -78,7 +79,7 @@ def answer(name, code):
 
 @pytest.mark.parametrize(("name", "code"), [(n, code) for n in ANSWERS for code in ANSWERS[n]])
 def test_a_right_answer_passes(name, code):
-    verdict = EXERCISES[name].check(answer(name, code))
+    verdict = graded(EXERCISES[name], answer(name, code))
     assert verdict.status == "right", verdict
 
 

@@ -5,6 +5,7 @@ from textwrap import dedent
 import numpy as np
 import pytest
 from answers import define
+from graded import graded
 from sklearn.metrics import adjusted_rand_score
 
 from vsm_lessons.course.sources import source
@@ -108,7 +109,7 @@ def answer(name, code):
     ("name", "turn"), [(name, turn) for name in EXERCISES for turn in range(len(ANSWERS[name]))]
 )
 def test_a_right_answer_passes(name, turn):
-    verdict = EXERCISES[name].check(answer(name, ANSWERS[name][turn]))
+    verdict = graded(EXERCISES[name], answer(name, ANSWERS[name][turn]))
     assert verdict.status == "right", verdict
 
 

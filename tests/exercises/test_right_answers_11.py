@@ -5,6 +5,7 @@ import re
 import numpy as np
 import pytest
 from answers import define
+from graded import graded
 from nbclient import execute
 
 from recipes.attention import record
@@ -81,7 +82,7 @@ def solution():
     ("name", "turn"), [(n, t) for n in ANSWERS for t in range(len(ANSWERS[n]))]
 )
 def test_a_right_answer_passes(name, turn):
-    verdict = EXERCISES[name].check(answer(name, ANSWERS[name][turn]))
+    verdict = graded(EXERCISES[name], answer(name, ANSWERS[name][turn]))
     assert verdict.status == "right", verdict
 
 

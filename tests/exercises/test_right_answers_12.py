@@ -8,6 +8,7 @@ import nbformat
 import numpy as np
 import pytest
 from answers import define
+from graded import graded
 
 from recipes import search_today as recipe
 from vsm_lessons.course.editions import notebook
@@ -87,7 +88,7 @@ def small_index():
 )
 def test_a_right_answer_passes(name, code, small_index):
     exercise, answer = EXERCISES[name], define(f"{code}\n{name} = f", name, "12")
-    assert exercise.check(answer).status == "right"
+    assert graded(exercise, answer).status == "right"
     if name == "make_prompt":
         assert "of the 16 questions" in exercise.run_trial(answer)
     if name == "probe":

@@ -8,7 +8,9 @@ from contextlib import nullcontext, redirect_stdout
 from copy import deepcopy
 from dataclasses import dataclass, field
 from functools import wraps
+from itertools import islice, repeat
 from typing import Any, Literal
+from zlib import crc32
 
 import numpy as np
 
@@ -45,7 +47,8 @@ class Exercise:
     """A function to write. It is right if it agrees with `expected` on every case.
 
     A case names the arguments, in order. The first should be small enough to follow by hand.
-    An answer may not call `expected`, nor what `borrowing.SAME_JOB` lists under the name.
+    `draw` makes a hidden case for grading: see `drawers`. `forbidden` has the package's functions
+    and classes that would do the answer's whole job, such as "weighting.idf".
     """
 
     name: str
@@ -55,6 +58,8 @@ class Exercise:
     mistakes: Sequence[Mistake] = ()
     hints: Sequence[str] = ()
     tolerance: float = 1e-5
+    draw: Callable[[np.random.Generator], Case | None] | None = None
+    forbidden: Sequence[str] = ()
 
     def check(self, answer: Any) -> Verdict:
         if answer is ...:
@@ -63,14 +68,12 @@ class Exercise:
             return Verdict(
                 "wrong", f"`{self.name}` should be a function: is its `def` still there?"
             )
-        return self.judge(*self.attempt(answer))
+        return self.judge(*attempt(answer, self.cases, self.forbidden))
 
-    def attempt(self, answer: Callable[..., Any]) -> tuple[list[Any], list[str]]:
-        """An answer's result on each case, and what it borrowed from the course."""
-        # What the learner prints is shown for the first case only.
-        with watching(self.name, self.expected) as borrowed:
-            results = [_run(answer, case, quiet=turn > 0) for turn, case in enumerate(self.cases)]
-        return results, borrowed
+    def drawn(self, seed: int, count: int) -> list[Case]:
+        """New cases, or none if it has no `draw`. The same seed gives the same ones."""
+        draws = map(self.draw, repeat(generator(seed, self.name))) if self.draw else ()
+        return list(islice(filter(None, draws), count))
 
     def results_of(self, function: Callable[..., Any]) -> list[Any]:
         """What `expected`, or the example of a mistake, gives on each case."""
@@ -191,6 +194,21 @@ class Hunt:
                 found = _run(self.measure, {"answer": answer})
                 evidence |= {} if isinstance(found, Exception) else {"Found": found}
         return Verdict("right", "That is one of many answers.", evidence)
+
+
+def attempt(
+    answer: Callable[..., Any], cases: Sequence[Case], forbidden: Sequence[str]
+) -> tuple[list[Any], list[str]]:
+    """An answer's result on each case, and what it borrowed from the course."""
+    # What the learner prints is shown for the first case only.
+    with watching(forbidden) as borrowed:
+        results = [_run(answer, case, quiet=turn > 0) for turn, case in enumerate(cases)]
+    return results, borrowed
+
+
+def generator(seed: int, name: str) -> np.random.Generator:
+    """One for each exercise, so that a change to one draws no other's cases anew."""
+    return np.random.default_rng([seed, crc32(name.encode())])
 
 
 def _run(function: Callable[..., Any], case: Case, quiet: bool = True) -> Any:

@@ -128,10 +128,10 @@ def like(model: Any, value: Any) -> Any:
 def shape(value: Any) -> tuple[int, ...] | None:
     """The shape of a number or an array of numbers; None for anything else."""
     try:
-        array = np.array(plain(value))
+        array = np.array(plain(value), object)  # as text, each entry is as big as the longest
     except ValueError:
         return None
-    return array.shape if array.dtype.kind in "biuf" else None
+    return array.shape if all(isinstance(entry, int | float) for entry in array.flat) else None
 
 
 def show(value: Any) -> str:

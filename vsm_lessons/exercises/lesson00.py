@@ -5,6 +5,7 @@ import re
 import numpy as np
 
 from vsm_lessons.exercises.checks import Exercise, Mistake
+from vsm_lessons.exercises.drawers import lesson00 as drawers
 from vsm_lessons.exercises.questions import Question
 
 EXERCISES = [
@@ -18,6 +19,7 @@ EXERCISES = [
             {"text": " two  spaces "},
             {"text": ""},
         ],
+        draw=drawers.count_words,
         expected=lambda text: len(re.findall(r"\S+", text)),
         mistakes=[
             Mistake(len, "This counts the characters. Cut the text into words first."),
@@ -43,6 +45,7 @@ EXERCISES = [
             {"table": np.array([[2, 6], [5, 0], [1, 4]])},
             {"table": np.array([[7]])},
         ],
+        draw=drawers.row_shares,
         expected=lambda table: np.array([row / sum(row) for row in table]),
         mistakes=[
             Mistake(

@@ -8,6 +8,7 @@ import numpy as np
 
 from vsm_lessons import datasets, weighting
 from vsm_lessons.exercises.checks import Build, Exercise, Hunt, Mistake, Rule
+from vsm_lessons.exercises.drawers import lesson01 as drawers
 from vsm_lessons.exercises.questions import Question
 from vsm_lessons.text import WORDS
 from vsm_lessons.text.stop_words import STOP_WORDS
@@ -79,7 +80,9 @@ EXERCISES = [
             {"terms": ["alone"]},
             {"terms": []},
         ],
+        draw=drawers.bag_of_words,
         expected=lambda terms: dict(Counter(terms)),
+        forbidden=["matrix.count_terms", "matrix.count_corpus"],
         mistakes=[
             Mistake(
                 lambda terms: dict.fromkeys(terms, 1),
@@ -157,7 +160,9 @@ EXERCISES = [
             {"documents": [["oil", "tyre", "oil"], [], ["van"]], "vocabulary": ["van", "oil"]},
             {"documents": [["tea", "tea", "jam"]], "vocabulary": ["tea", "bun", "egg"]},
         ],
+        draw=drawers.count_matrix,
         expected=_counts,
+        forbidden=["matrix.count_terms", "matrix.count_corpus"],
         mistakes=[
             Mistake(
                 lambda documents, vocabulary: _counts(documents, vocabulary).T,
@@ -201,7 +206,9 @@ EXERCISES = [
             {"tf": np.array([[3, 0], [1, 7]])},
             {"tf": np.array([0, 0, 5, 0])},
         ],
+        draw=drawers.sublinear,
         expected=weighting.sublinear,
+        forbidden=["weighting.sublinear"],
         mistakes=[
             Mistake(np.log1p, "This is log(1 + tf). Take the logarithm first, and then add 1."),
             Mistake(
@@ -246,7 +253,9 @@ EXERCISES = [
             {"table": np.array([[0, 9, 1], [0, 0, 1], [2, 1, 1]])},
             {"table": np.array([[3, 1]])},
         ],
+        draw=drawers.idf,
         expected=_idf,
+        forbidden=["weighting.idf"],
         mistakes=[
             Mistake(_df, "This is df, which is high for common terms. The idf is log(N / df)."),
             Mistake(
@@ -293,7 +302,9 @@ EXERCISES = [
             {"table": np.array([[2, 1], [0, 0], [1, 3]]), "idf_weights": np.array([0.4, 1.1])},
             {"table": np.array([[7, 0, 0], [1, 2, 1]]), "idf_weights": np.array([0.0, 0.7, 0.7])},
         ],
+        draw=drawers.tfidf,
         expected=_tfidf,
+        forbidden=["weighting.tfidf", "weighting.weigh"],
         mistakes=[
             Mistake(
                 lambda counts, idf: counts * idf,
@@ -352,6 +363,7 @@ EXERCISES = [
                 (["a a a a b c c", "a b b b d", "d d e a", "e e e c"], 2),
             ]
         ],
+        draw=drawers.top_terms,
         expected=_top_terms,
         mistakes=[
             Mistake(

@@ -10,6 +10,7 @@ from numpy.linalg import norm
 from vsm_lessons import datasets
 from vsm_lessons.diagrams.lesson02 import QUERY, SHELF
 from vsm_lessons.exercises.checks import Build, Exercise, Hunt, Mistake, Rule
+from vsm_lessons.exercises.drawers import lesson02 as drawers
 from vsm_lessons.exercises.questions import Question
 from vsm_lessons.exercises.shop_trial import map_in_shop
 from vsm_lessons.matrix import count_terms
@@ -23,7 +24,7 @@ _ROUNDING = 1e-9
 
 
 def _three_vectors(answer: Any) -> bool:
-    vectors = np.array(answer)
+    vectors = np.array(answer, dtype=float)
     return vectors.ndim == 2 and len(vectors) == 3 and np.isfinite(vectors).all()
 
 
@@ -88,7 +89,9 @@ EXERCISES = [
             {"a": np.array([0, 0]), "b": np.array([1, 2])},
             {"a": np.array([4, 1]), "b": np.array([0, 0])},
         ],
+        draw=drawers.cosine,
         expected=cosine,
+        forbidden=["similarity.cosine"],
         mistakes=[
             Mistake(dot, "This is the dot product, with no normalising. Divide by both norms."),
             Mistake(
@@ -179,7 +182,9 @@ EXERCISES = [
             {"D": np.array([[1, 0, 2, 1], [1, 3, 0, 4]])},
             {"D": np.array([[0.5], [2.0]])},
         ],
+        draw=drawers.term_cosines,
         expected=lambda D: cosine(D.T, D.T),
+        forbidden=["similarity.compare_terms"],
         mistakes=[
             Mistake(
                 lambda D: cosine(D, D),
@@ -222,7 +227,9 @@ EXERCISES = [
                 ([[1, 0, 0], [1, 1, 0]], [0, 0, 1]),
             ]
         ],
+        draw=drawers.rank,
         expected=lambda D, q: best(D @ q, above=0.0),
+        forbidden=["support.top.best"],
         mistakes=[
             Mistake(
                 lambda D, q: best(D @ q, above=0.0)[::-1],
@@ -270,6 +277,7 @@ EXERCISES = [
             {"documents": [["tea", "jam"], ["jam"]]},
             {"documents": []},
         ],
+        draw=drawers.inverted_index,
         expected=lambda documents: {t: set(found) for t, found in _postings(documents).items()},
         mistakes=[
             Mistake(
@@ -307,7 +315,9 @@ EXERCISES = [
             {"ranking": ["x", "y"], "relevant": {"a"}},
             {"ranking": [], "relevant": {"a"}},
         ],
+        draw=drawers.average_precision,
         expected=average_precision,
+        forbidden=["ranking.average_precision"],
         mistakes=[
             Mistake(
                 lambda ranking, relevant: average_precision(ranking, relevant & set(ranking)),
@@ -370,7 +380,9 @@ EXERCISES = [
                 (["oil van oil", "van"], ["truck oil", "truck"]),
             ]
         ],
+        draw=drawers.bm25,
         expected=_bm25,
+        forbidden=["weighting.bm25"],
         mistakes=[
             Mistake(
                 lambda documents, queries: _bm25(documents, queries).T,

@@ -14,6 +14,7 @@ from vsm_lessons.corpus import encode
 from vsm_lessons.datasets import speeches
 from vsm_lessons.datasets.fingerprints import following_words
 from vsm_lessons.exercises.checks import Build, Exercise, Hunt, Mistake, Rule
+from vsm_lessons.exercises.drawers import lesson03 as drawers
 from vsm_lessons.exercises.questions import Question
 from vsm_lessons.matrix import TermMatrix
 from vsm_lessons.similarity import angle, cosine
@@ -122,6 +123,7 @@ EXERCISES = [
                 (["red sky", ""], "sea"),
             ]
         ],
+        draw=drawers.fingerprint,
         expected=_followers,
         mistakes=[
             Mistake(
@@ -173,7 +175,9 @@ EXERCISES = [
                 ([1, 1, 1], [2, 2, 2]),
             ]
         ],
+        draw=drawers.angle,
         expected=angle,
+        forbidden=["similarity.angle"],
         tolerance=1e-3,  # arccos magnifies rounding errors near 0°
         mistakes=[
             Mistake(cosine, "This is the cosine. `np.arccos` turns it into an angle."),
@@ -246,6 +250,7 @@ EXERCISES = [
             {"counts": np.array([[5, 0, 1], [2, 2, 7], [0, 3, 0]])},
             {"counts": np.array([[3, 1], [0, 0], [2, 5]])},
         ],
+        draw=drawers.expected,
         expected=lambda counts: _totals_multiplied(counts) / counts.sum(),
         mistakes=[
             Mistake(_totals_multiplied, "Now divide by the total of the whole table."),
@@ -286,7 +291,9 @@ EXERCISES = [
                 ([[1, 0], [0, 9]], [[0.1, 0.9], [0.9, 8.1]]),
             ]
         ],
+        draw=drawers.positive_pmi,
         expected=lambda seen, chance: np.log2(np.maximum(seen / chance, 1)),
+        forbidden=["cooccurrence.ppmi"],
         mistakes=[
             Mistake(np.divide, "This is the ratio. Now take its logarithm, with `np.log2`."),
             Mistake(
@@ -331,6 +338,7 @@ EXERCISES = [
             {"words": _SENTENCE, "place": 1, "window": 3},
             {"words": _SENTENCE, "place": 7, "window": 2},
         ],
+        draw=drawers.context,
         expected=lambda words, place, window: _around(words, place, window, window),
         mistakes=[
             Mistake(
@@ -382,7 +390,9 @@ EXERCISES = [
                 (["red sky at night", "red sea at dawn", "blue sky"], "red sky sea blue at", 3),
             ]
         ],
+        draw=drawers.word_cosines,
         expected=_word_cosines,
+        forbidden=["cooccurrence.cooccurrences"],
         tolerance=1e-4,  # for counts in single precision
         mistakes=[
             Mistake(_counted, "These are the counts. Go on to PPMI, and then to the cosines."),

@@ -13,6 +13,7 @@ from numpy.linalg import norm
 from vsm_lessons.datasets import bookshop, bookshop_queries, catalogue
 from vsm_lessons.datasets.pretrained import count_vectors
 from vsm_lessons.exercises.checks import Build, Exercise, Hunt, Mistake, Rule
+from vsm_lessons.exercises.drawers import lesson04 as drawers
 from vsm_lessons.exercises.questions import Question
 from vsm_lessons.ranking import average_precision, evaluate
 from vsm_lessons.retrieval import BM25Search
@@ -126,6 +127,7 @@ EXERCISES = [
             {"W": _COMPASS, "target": np.array([-1.0, -2.5]), "leave_out": [5], "top": 3},
             {"W": _SCATTERED, "target": _SCATTERED[3], "leave_out": [3, 7], "top": 4},
         ],
+        draw=drawers.nearest,
         expected=lambda W, target, leave_out, top: _ranked(W @ target, leave_out)[:top],
         mistakes=[
             Mistake(
@@ -175,6 +177,7 @@ EXERCISES = [
                 (["rose", "upkeep"], 0.25),
             ]
         ],
+        draw=drawers.expand,
         expected=_expanded,
         mistakes=[
             Mistake(
@@ -228,7 +231,9 @@ EXERCISES = [
                 (_COMPASS[1:], 1, 3, 0),  # every row that may be the answer scores below 0
             ]
         ],
+        draw=drawers.puzzle,
         expected=lambda W, a, a_star, b: _ranked(W @ (W[b] - W[a] + W[a_star]), [a, a_star, b])[0],
+        forbidden=["analogies.solve"],
         mistakes=[
             Mistake(
                 lambda W, a, a_star, b: np.argmax(W @ (W[b] - W[a] + W[a_star])),
@@ -280,6 +285,7 @@ EXERCISES = [
             },
             {"D": np.array([[1.0, 2, 0, 0]]), "W": _SCATTERED[:4], "q": np.array([0.0, 0, 3, 1])},
         ],
+        draw=drawers.semantic_scores,
         expected=lambda D, W, q: cosine(D @ W, q @ W),
         mistakes=[
             Mistake(
@@ -374,7 +380,9 @@ EXERCISES = [
                 _SCATTERED[6:],
             ),
         ],
+        draw=drawers.vector_search,
         expected=_searching(),
+        forbidden=["semantic_search.VectorSearch"],
         mistakes=[
             Mistake(_scores, "These are the cosines. Return the documents' numbers, best first."),
             Mistake(

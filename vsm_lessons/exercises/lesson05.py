@@ -9,6 +9,7 @@ from numpy.linalg import norm
 from vsm_lessons import datasets
 from vsm_lessons.entropy import entropy_weights
 from vsm_lessons.exercises.checks import Build, Exercise, Hunt, Mistake, Rule
+from vsm_lessons.exercises.drawers import lesson05 as drawers
 from vsm_lessons.exercises.questions import Question
 from vsm_lessons.exercises.shop_trial import map_in_shop
 from vsm_lessons.lsa import lsa, sensible_k
@@ -128,6 +129,7 @@ EXERCISES = [
             {"D": _WIDE, "w": np.array([0.5, -0.5, 0.5, 0.5])},
             {"D": np.array([[3, 5]]), "w": np.array([1.0, 0.0])},
         ],
+        draw=drawers.shadows,
         expected=lambda D, w: np.outer(D @ w, w),
         mistakes=[
             Mistake(
@@ -177,7 +179,9 @@ EXERCISES = [
             {"D": _SQUARE + np.tri(3), "k": 2},
             {"D": _WIDE, "k": 3},
         ],
+        draw=drawers.low_rank,
         expected=lambda D, k: truncated_svd(D, k).rebuilt(),
+        forbidden=["svd.truncated_svd"],
         mistakes=[
             Mistake(
                 lambda D, k: D,
@@ -231,6 +235,7 @@ EXERCISES = [
             {"D": _WIDE.T, "W": truncated_svd(_WIDE.T, 2).v, "q": np.array([0, 0.5, 0])},
             {"D": _TOY, "W": np.array([[0.8], [0.6]]), "q": np.array([0, 1])},
         ],
+        draw=drawers.latent_scores,
         expected=lambda D, W, q: cosine(D @ W, q @ W),
         mistakes=[
             Mistake(
@@ -332,7 +337,9 @@ EXERCISES = [
             {"counts": np.array(counts)}
             for counts in ([2, 2, 2, 2], [6, 1, 1], [4, 4, 0, 0], [1, 3], [0, 5, 1, 0, 2], [0, 8])
         ],
+        draw=drawers.entropy_weight,
         expected=_entropy_weight,
+        forbidden=["entropy.entropy_weights"],
         mistakes=[
             Mistake(_entropy, "This is the entropy H. The weight is 1 − H / log(N + 1)."),
             Mistake(
@@ -382,7 +389,9 @@ EXERCISES = [
                 ),
             ]
         ],
+        draw=drawers.lsa_search,
         expected=_lsa_search,
+        forbidden=["latent_search.LSASearch", "lsa.lsa"],
         mistakes=[
             Mistake(
                 lambda *given: _lsa_search(*given).T,
@@ -431,6 +440,7 @@ EXERCISES = [
             {"d": np.array([1, 3, 0]), "q": np.array([0, 1, 2]), "G": _LIKENESS},
             {"d": np.array([3, 4]), "q": np.array([2, 0]), "G": np.eye(2)},
         ],
+        draw=drawers.generalised_cosine,
         expected=lambda d, q, G: d @ G @ q / np.sqrt((d @ G @ d) * (q @ G @ q)),
         mistakes=[
             Mistake(lambda d, q, G: d @ G @ q, "This is the top of the fraction. Now divide."),

@@ -11,6 +11,7 @@ from numpy.lib.stride_tricks import sliding_window_view
 
 from vsm_lessons.datasets.streams import speech_splits
 from vsm_lessons.exercises.checks import Build, Exercise, Hunt, Mistake, Rule
+from vsm_lessons.exercises.drawers import lesson06 as drawers
 from vsm_lessons.exercises.questions import Question
 from vsm_lessons.exercises.trials import largest_in_time
 from vsm_lessons.language_model import perplexity
@@ -126,6 +127,7 @@ EXERCISES = [
                 (_LOG, "maps of"),
             ]
         ],
+        draw=drawers.next_shares,
         expected=lambda tokens, context: _shares(_after(tokens, context)),
         mistakes=[
             Mistake(_after, "These are counts. Divide each by their total, so that they sum to 1."),
@@ -180,6 +182,7 @@ EXERCISES = [
                 "books for trains",
             ]
         ],
+        draw=drawers.chain,
         expected=lambda words, table: prod(_links([".", *words], table)),
         mistakes=[
             Mistake(
@@ -211,7 +214,9 @@ EXERCISES = [
             {"probabilities": np.array(chances)}
             for chances in [[1 / 2, 1 / 8], [0.1, 0.1, 0.1], [0.5, 0.02, 0.3, 1], [0.01] * 500]
         ],
+        draw=drawers.perplexity,
         expected=perplexity,
+        forbidden=["language_model.perplexity"],
         mistakes=[
             Mistake(lambda p: -np.log(p).mean(), "This is the cross-entropy. Take `np.exp` of it."),
             Mistake(
@@ -294,7 +299,9 @@ EXERCISES = [
                 ([[0.3, 0.1], [0.2, 0.4]], [0.25, 0.75]),
             ]
         ],
+        draw=drawers.em_round,
         expected=lambda parts, weights: _credit(parts, weights).mean(axis=0),
+        forbidden=["mixture.fit_weights"],
         mistakes=[
             Mistake(_credit, "This is the credit for each token. Now take each column's mean."),
             Mistake(
@@ -338,7 +345,9 @@ EXERCISES = [
                 ("we can and we must and we can and we will", "and we can we must and and", 6, 5),
             ]
         ],
+        draw=drawers.interpolated_model,
         expected=_interpolated,
+        forbidden=["smoothing.InterpolatedTrigram"],
         mistakes=[
             Mistake(
                 lambda *case: _interpolated(*case)[1],
@@ -397,6 +406,7 @@ EXERCISES = [
                 (_LOG, "maps"),
             ]
         ],
+        draw=drawers.continuation_count,
         expected=lambda tokens, word: len(set(_before(tokens, word))),
         mistakes=[
             Mistake(

@@ -11,6 +11,7 @@ from numpy.lib.stride_tricks import sliding_window_view
 from vsm_lessons.datasets.streams import speech_splits
 from vsm_lessons.diagrams.lesson07 import example
 from vsm_lessons.exercises.checks import Build, Exercise, Hunt, Mistake, Rule
+from vsm_lessons.exercises.drawers import lesson07 as drawers
 from vsm_lessons.exercises.questions import Question
 from vsm_lessons.explorers.downhill import BOTTOM, descend
 from vsm_lessons.language_model import perplexity
@@ -101,6 +102,7 @@ EXERCISES = [
                 ([1, 1, 0], np.array([[0.5], [-1]]), [[1, 0.5, 2], [0, -1, 0.4]], [0.3, 0.1]),
             ]
         ],
+        draw=drawers.hidden_layer,
         expected=lambda context, C, H, d: np.tanh(d + H @ C[context].ravel()),
         mistakes=[
             Mistake(
@@ -140,7 +142,9 @@ EXERCISES = [
             {"scores": np.array(scores, dtype=float)}
             for scores in [[2, 1, 0], [-1, 0.5, -3, 0.5], [4, 4], [0, 1000, 999, -1000]]
         ],
+        draw=drawers.softmax,
         expected=softmax,
+        forbidden=["nplm.softmax.softmax", "transformer.formulas.softmax"],
         mistakes=[
             Mistake(
                 lambda scores: scores / scores.sum(),
@@ -188,7 +192,9 @@ EXERCISES = [
                 (1.0, 0.2, 0),
             ]
         ],
+        draw=drawers.descend,
         expected=descend,
+        forbidden=["explorers.downhill.descend"],
         mistakes=[
             Mistake(
                 _stepping(lambda theta, rate: theta + rate * 2 * (theta - BOTTOM)),
@@ -264,6 +270,7 @@ EXERCISES = [
                 ([0.5, 0.1, 0.3, 0.1], 1, [0.9, -0.3]),
             ]
         ],
+        draw=drawers.output_slopes,
         expected=lambda p, answer, a: np.outer(_less_one(p, answer), a),
         mistakes=[
             Mistake(
@@ -311,6 +318,7 @@ EXERCISES = [
                 ),
             ]
         ],
+        draw=drawers.train,
         expected=_train,
         tolerance=1e-4,
         mistakes=[

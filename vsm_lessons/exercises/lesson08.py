@@ -15,6 +15,7 @@ from vsm_lessons.datasets import speeches
 from vsm_lessons.datasets.map_words import everyday_words
 from vsm_lessons.datasets.pretrained import glove_vectors
 from vsm_lessons.exercises.checks import Build, Exercise, Hunt, Mistake, Rule
+from vsm_lessons.exercises.drawers import lesson08 as drawers
 from vsm_lessons.exercises.questions import Question
 from vsm_lessons.text import CONTENT_WORDS
 from vsm_lessons.vectors import WordVectors
@@ -155,7 +156,9 @@ EXERCISES = [
             {"ids": [1, 1, 0, 2, 1, 0], "V": 3, "window": 4},
             {"ids": [0, 1, 2], "V": 3, "window": 3},
         ],
+        draw=drawers.near_counts,
         expected=_near_counts,
+        forbidden=["cooccurrence.cooccurrences"],
         mistakes=[
             Mistake(
                 _counting(lambda offset, window: abs(offset) <= window),
@@ -202,6 +205,7 @@ EXERCISES = [
             {"X": np.array([[1.0, 3], [2, 2], [8, 2]]), "first": 2, "second": 0},
             {"X": np.abs(_SCATTERED[:3]) + 0.1, "first": 1, "second": 2},
         ],
+        draw=drawers.ratios,
         expected=lambda X, first, second: X[first] / X[second] * X[second].sum() / X[first].sum(),
         mistakes=[
             Mistake(
@@ -234,7 +238,9 @@ EXERCISES = [
             {"x": np.array([0, 0.1, 5, 10, 900]), "x_max": 10, "alpha": 0.75},
             {"x": np.array([3.0, 0.5, 1.5]), "x_max": 2, "alpha": 1.5},
         ],
+        draw=drawers.weight,
         expected=weight,
+        forbidden=["blocks.weight"],
         mistakes=[
             Mistake(
                 lambda x, x_max, alpha: (x / x_max) ** alpha,
@@ -267,6 +273,7 @@ EXERCISES = [
             _table(np.exp(3 * _SCATTERED[:3]), _SCATTERED[2:5], _SCATTERED[4:7], *_SCATTERED[:2]),
             _table([[0, 4], [4, 0.5]], _SCATTERED[:2], _SCATTERED[2:4], [0.5, -1], [0, 2]),
         ],
+        draw=drawers.glove_loss,
         expected=_glove_loss,
         mistakes=[
             Mistake(
@@ -320,6 +327,7 @@ EXERCISES = [
             {"theta": 2.0, "slopes": [-2.0, 0.5], "rate": 0.5},
             {"theta": -1.0, "slopes": [0.1, 40.0, -0.1, 2.0], "rate": 0.15},
         ],
+        draw=drawers.adagrad,
         expected=_stepping(lambda slopes: np.sqrt(1 + np.cumsum(slopes**2))),
         mistakes=[
             Mistake(
@@ -360,6 +368,7 @@ EXERCISES = [
             {"w": _SCATTERED[0], "real": _SCATTERED[1], "fakes": _SCATTERED[2:7]},
             {"w": 2 * _SCATTERED[3], "real": _SCATTERED[7], "fakes": _SCATTERED[:3]},
         ],
+        draw=drawers.pair_loss,
         expected=_pair_loss,
         mistakes=[
             Mistake(
@@ -419,6 +428,7 @@ EXERCISES = [
                 "rate": 0.2,
             },
         ],
+        draw=drawers.train_skipgram,
         expected=_training(),
         tolerance=1e-4,  # for vectors in single precision
         mistakes=[

@@ -10,6 +10,7 @@ from vsm_lessons.analogies import evaluate, solve, totals
 from vsm_lessons.datasets.evaluation import analogy_questions, parse_questions
 from vsm_lessons.datasets.pretrained import glove_vectors
 from vsm_lessons.exercises.checks import Build, Exercise, Hunt, Mistake, Rule
+from vsm_lessons.exercises.drawers import lesson09 as drawers
 from vsm_lessons.exercises.questions import Question
 from vsm_lessons.exercises.trials import largest_in_time
 from vsm_lessons.weighting import unit_rows
@@ -135,7 +136,9 @@ EXERCISES = [
                 ([0.6, -0.2, 0.1], [0.2, 0.5, -0.4], [0.5, 0.3, -0.6]),
             ]
         ],
+        draw=drawers.cos_mul,
         expected=lambda a, a_star, b: _moved(a_star) * _moved(b) / (_moved(a) + 1e-6),
+        forbidden=["analogies.methods.cos_mul"],
         mistakes=[
             Mistake(
                 lambda a, a_star, b: a_star * b / (a + 1e-6),
@@ -184,6 +187,7 @@ EXERCISES = [
                 (["kid", "chicken"], [["kid"], ["chick", "chicken"]]),
             ]
         ],
+        draw=drawers.mark,
         expected=_marks,
         mistakes=[
             Mistake(
@@ -232,7 +236,9 @@ EXERCISES = [
                 ("p r s t, q r s t, s r t u, u q r p, w t u r, v q r w t, p q z r", _LETTERS),
             ]
         ],
+        draw=drawers.score_analogies,
         expected=_scored,
+        forbidden=["analogies.evaluate"],
         mistakes=[
             Mistake(
                 partial(_scored, left_out=slice(0)),
@@ -310,8 +316,8 @@ EXERCISES = [
         goal="five pairs or more, full coverage, and 3CosAdd 30 points or more above only-b",
         mistakes=[
             Rule(
-                lambda text: len(parse_questions(text)),
-                "Give the text itself, in triple quotes, with two words on each line.",
+                lambda text: len(parse_questions(text)) <= 10_000,
+                "Give the text itself, in triple quotes: up to 100 lines, with two words on each.",
                 example=[("cat", "cats")],
             ),
             Rule(
@@ -355,6 +361,7 @@ EXERCISES = [
                 ([0.3, 0.2, 0.35], [0.45, 0.2, 0.38]),
             ]
         ],
+        draw=drawers.fair_score,
         expected=lambda choose, report: report[np.argmax(choose)],
         mistakes=[
             Mistake(
@@ -388,6 +395,7 @@ EXERCISES = [
                 ([1.0, 2, 10], [0.1, 0.8, 0.9]),
             ]
         ],
+        draw=drawers.spearman,
         expected=lambda ratings, cosines: _pearson(_ranks(ratings), _ranks(cosines)),
         mistakes=[
             Mistake(_pearson, "This compares the numbers themselves. Turn them into ranks first."),
@@ -429,7 +437,9 @@ EXERCISES = [
             {"w": _SCATTERED[0], "towards": _SCATTERED[1:3], "away": _SCATTERED[3:7]},
             {"w": _SCATTERED[7], "towards": _SCATTERED[:4], "away": _SCATTERED[5:6]},
         ],
+        draw=drawers.lean,
         expected=lambda w, towards, away: (towards @ w).mean() - (away @ w).mean(),
+        forbidden=["bias.leaning"],
         mistakes=[
             Mistake(
                 lambda w, towards, away: (towards @ w).sum() - (away @ w).sum(),

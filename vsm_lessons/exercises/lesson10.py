@@ -8,6 +8,7 @@ import numpy as np
 
 from vsm_lessons import datasets
 from vsm_lessons.exercises.checks import Build, Exercise, Hunt, Mistake, Rule
+from vsm_lessons.exercises.drawers import lesson10 as drawers
 from vsm_lessons.exercises.questions import Question
 from vsm_lessons.matrix import count_terms
 from vsm_lessons.study import overlap
@@ -133,6 +134,7 @@ EXERCISES = [
             {"texts": ["Now here", "nowhere", "here now", "now  here", "Now here!"]},
             {"texts": ["b", "a", "b"]},
         ],
+        draw=drawers.drop_copies,
         expected=_firsts,
         mistakes=[
             Mistake(
@@ -178,7 +180,9 @@ EXERCISES = [
             {"D": _SCATTERED, "centres": _SCATTERED[[4, 1]]},
             {"D": _SCATTERED, "centres": _SCATTERED[[6, 0, 3]]},
         ],
+        draw=drawers.assign,
         expected=lambda D, centres: (D @ centres.T).argmax(axis=1),
+        forbidden=["kmeans.nearest_centres"],
         mistakes=[
             Mistake(
                 lambda D, centres: (D @ centres.T).argmax(axis=0),
@@ -211,7 +215,9 @@ EXERCISES = [
             {"D": _FOUR, "groups": np.array([1, 2, 0, 0]), "k": 3},
             {"D": _SCATTERED, "groups": np.array([1, 0, 2, 1, 1, 0, 2]), "k": 3},
         ],
+        draw=drawers.move_centres,
         expected=lambda D, groups, k: unit_rows(_sums(D, groups, k)),
+        forbidden=["kmeans.centres_of"],
         mistakes=[
             Mistake(_sums, "These are the sums. Now divide each by its own norm."),
             Mistake(_means, "These are the means. They point the right way, but are too short."),
@@ -252,7 +258,9 @@ EXERCISES = [
             },
             {"D": _SCATTERED, "starts": [[0, 1], [6, 3], [4, 2]]},
         ],
+        draw=drawers.best_groups,
         expected=_best_groups,
+        forbidden=["kmeans.kmeans"],
         mistakes=[
             Mistake(
                 lambda D, starts: _best_groups(D, starts, rounds=0),
@@ -291,6 +299,7 @@ EXERCISES = [
             {"counts": np.array(counts), "min_count": least}
             for counts, least in [([6, 3, 1], 3), ([1, 40, 2, 5, 2], 5), ([2, 1], 1), ([4, 3], 9)]
         ],
+        draw=drawers.token_share,
         expected=lambda counts, least: counts[counts >= least].sum() / counts.sum(),
         mistakes=[
             Mistake(
@@ -331,7 +340,9 @@ EXERCISES = [
                 ("red", "blue"),
             ]
         ],
+        draw=drawers.overlap,
         expected=overlap,
+        forbidden=["study.overlap"],
         mistakes=[
             Mistake(
                 lambda first, second: len({*first} & {*second}),
@@ -362,7 +373,9 @@ EXERCISES = [
                 ([1, 7, 4, 6], [[6, 0, 2, 1], [3, 4, 0, 2], [0, 1, 5, 2]]),
             ]
         ],
+        draw=drawers.p_values,
         expected=_p,
+        forbidden=["study.shuffling.p_values"],
         mistakes=[
             Mistake(
                 lambda real, shuffled: (1 + (shuffled >= real).sum(axis=0)) / (1 + len(shuffled)),

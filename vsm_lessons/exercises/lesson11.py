@@ -1,7 +1,7 @@
 """Lesson 11: attention, and the transformer."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import fields, replace
+from dataclasses import replace
 from functools import partial
 from typing import Any
 
@@ -9,6 +9,8 @@ import numpy as np
 
 from vsm_lessons.diagrams.lesson11 import example
 from vsm_lessons.exercises.checks import Build, Exercise, Hunt, Mistake, Rule
+from vsm_lessons.exercises.compare import shape
+from vsm_lessons.exercises.drawers import lesson11 as drawers
 from vsm_lessons.exercises.encoder_trial import trial
 from vsm_lessons.exercises.questions import Question
 from vsm_lessons.transformer import Layer, formulas
@@ -19,15 +21,11 @@ _TOLERANCE = 1e-3  # single precision passes, and so does a small ε under layer
 _random = np.random.default_rng(11)
 
 
-def _numbers(*shape: int) -> np.ndarray:
-    return _random.normal(size=shape).round(1)
+def _numbers(*sizes: int) -> np.ndarray:
+    return _random.normal(size=sizes).round(1)
 
 
-def _layer(d: int, heads: int) -> Layer:
-    shapes = {"W1": (d, 2 * d), "b1": (2 * d,), "W2": (2 * d, d)}
-    names = [field.name for field in fields(Layer)][1:]
-    usual = {name: (d, d) if name.startswith("W") else (d,) for name in names}
-    return Layer(heads, **{name: _numbers(*shape) / 2 for name, shape in (usual | shapes).items()})
+_layer = partial(drawers.layer, _numbers)
 
 
 def _transformer(X: np.ndarray, layers: Sequence[Layer], **changed: Any) -> np.ndarray:
@@ -83,6 +81,7 @@ EXERCISES = [
             {"X": _numbers(5, 3), "i": 1},
             {"X": _numbers(1, 2), "i": 0},
         ],
+        draw=drawers.in_context,
         expected=lambda X, i: softmax((X @ X[i])[None])[0] @ X,
         mistakes=[
             Mistake(
@@ -113,7 +112,9 @@ EXERCISES = [
             {"Q": _numbers(5, 2), "K": _numbers(5, 2), "V": _numbers(5, 2)},
             {"Q": np.array([[2e3], [1.0]]), "K": np.array([[1.0], [2.0]]), "V": np.eye(2)},
         ],
+        draw=drawers.attention,
         expected=attention,
+        forbidden=["transformer.formulas.attention"],
         mistakes=[
             Mistake(
                 lambda Q, K, V: softmax(Q @ K.T) @ V, "Divide the scores by √d before softmax."
@@ -155,7 +156,7 @@ EXERCISES = [
         goal="two numbers: a query that gives “a” a weight of 0.9 or more",
         mistakes=[
             Rule(
-                lambda query: np.shape(query) == (2,) and np.isfinite(np.array(query) + 0.0).all(),
+                lambda query: shape(query) == (2,) and np.isfinite(np.array(query) + 0.0).all(),
                 "A query is a list of two numbers, such as `[0, 4]`.",
                 [1, 2, 3],
             ),
@@ -187,7 +188,9 @@ EXERCISES = [
             {"tokens": ["s", "i", "ng", "si", "n"], "pair": ("i", "n")},
             {"tokens": ["a"], "pair": ("a", "b")},
         ],
+        draw=drawers.merge,
         expected=merge,
+        forbidden=["transformer.byte_pairs.merge"],
         mistakes=[
             Mistake(_merge_once, "The pair may appear several times. Join it each time."),
             Mistake(
@@ -218,7 +221,9 @@ EXERCISES = [
             {"X": 3 * _numbers(3, 5), "gain": _numbers(5), "bias": _numbers(5) + 5},
             {"X": 3 * _numbers(4, 4), "gain": _numbers(4), "bias": _numbers(4) - 5},
         ],
+        draw=drawers.layer_norm,
         expected=layer_norm,
+        forbidden=["transformer.formulas.layer_norm"],
         mistakes=[
             Mistake(
                 partial(_normalised, axis=0),
@@ -251,7 +256,9 @@ EXERCISES = [
             {"X": _numbers(3, 6), "layers": [_layer(6, heads=3), _layer(6, heads=3)]},
             {"X": _numbers(5, 8), "layers": [_layer(8, heads=2) for _ in range(3)]},
         ],
+        draw=drawers.transformer,
         expected=_transformer,
+        forbidden=["transformer.formulas.block"],
         mistakes=[
             Mistake(
                 _no_residual, "The residual path is missing. Add `X` before each `layer_norm`."
@@ -287,6 +294,7 @@ EXERCISES = [
         "causal_weights",
         "The causal mask",
         cases=[{"S": np.zeros((3, 3))}, {"S": _numbers(4, 4)}, {"S": _numbers(2, 2)}],
+        draw=drawers.causal_weights,
         expected=partial(_masked, keep=np.tril, rest=-np.inf),
         mistakes=[
             Mistake(

@@ -14,6 +14,7 @@ from vsm_lessons.datasets import bookshop, catalogue
 from vsm_lessons.datasets import search_examples as examples
 from vsm_lessons.datasets.recorded_models import encoder_or_recording, is_recorded
 from vsm_lessons.exercises.checks import Build, Exercise, Hunt, Mistake, Rule
+from vsm_lessons.exercises.drawers import lesson12 as drawers
 from vsm_lessons.exercises.questions import Question
 from vsm_lessons.retrieval import BM25Search, EncoderSearch
 from vsm_lessons.transformer import Encoder
@@ -169,7 +170,9 @@ EXERCISES = [
             {"X": np.array([[1.0, -2, 0], [3, 0, -4], [-1, 5, 2]])},
             {"X": np.array([[0.0, -2, 1, 2]])},
         ],
+        draw=drawers.pool,
         expected=lambda X: X.mean(axis=0) / norm(X.mean(axis=0)),
+        forbidden=["transformer.formulas.mean_pool"],
         mistakes=[
             Mistake(lambda X: X.mean(axis=0), "This is the mean. Now divide it by its norm."),
             Mistake(
@@ -234,7 +237,9 @@ EXERCISES = [
             {"rankings": [[], [7, 0, 3]]},
             {"rankings": [["x", "y", "z"], ["z", "x"], ["w", "z"]]},
         ],
+        draw=drawers.fuse,
         expected=_fuse,
+        forbidden=["retrieval.combined.reciprocal_ranks"],
         mistakes=[
             Mistake(
                 lambda rankings: _fuse(rankings, first=0),
@@ -266,7 +271,9 @@ EXERCISES = [
             {"ranking": ["a", "b", "c"], "relevant": {"a", "b", "c"}, "k": 2},
             {"ranking": [], "relevant": {"a"}, "k": 10},
         ],
+        draw=drawers.ndcg,
         expected=ranking.ndcg,
+        forbidden=["ranking.ndcg"],
         mistakes=[
             Mistake(
                 lambda names, relevant, k: _dcg(_found(names[:k], relevant)),
@@ -307,6 +314,7 @@ EXERCISES = [
             _cells(_SCATTERED[:20], _SCATTERED[22:28], _SCATTERED[33], 1, 12),
             _cells(_SCATTERED[:20], _SCATTERED[22:28], _SCATTERED[35], 3, 9),
         ],
+        draw=drawers.probe,
         expected=_probing(),
         mistakes=[
             Mistake(
@@ -347,6 +355,7 @@ EXERCISES = [
             _asked([[1, 0], [0.8, 0.6], [0.6, 0.8], [0, 1]], [1, 0], [], 7),
             _asked([[1, 0], [0, 1]], [1, 0], [0], 8),
         ],
+        draw=drawers.make_prompt,
         expected=_prompting(),
         mistakes=[
             Mistake(_prompting(first=0), "Number the passages from 1."),

@@ -1,4 +1,4 @@
-"""An assignment's checks as the students get them: results in place of the code that gave them."""
+"""Checks with results in place of the code that gave them: for grading, and for handing out."""
 
 import json
 from collections.abc import Callable, Mapping, Sequence
@@ -13,14 +13,41 @@ from vsm_lessons.exercises.questions import Question
 from vsm_lessons.exercises.values import as_data, from_data, result_as_data
 
 FORMAT = 1
+LOOKED_UP = "On the hidden cases it works out nothing new, as if it looked up the visible results."
+_ENOUGH_HIDDEN = 5  # a few may all be the one edge case that an honest answer missed
 
 
 @dataclass(frozen=True)
 class Recorded(Exercise):
     """In place of each function, it has one that gives that function's results on the cases."""
 
+    n_hidden: int = 0  # they are the last of the cases
+
     def results_of(self, function: Callable[..., Any]) -> list[Any]:
         return function()
+
+    def judge(self, results: list[Any], borrowed: Sequence[str] = ()) -> Verdict:
+        verdict = super().judge(results, borrowed)
+        if verdict.status == "wrong" and self._is_table(results):
+            return replace(verdict, message=LOOKED_UP, mistake=LOOKED_UP)
+        return verdict
+
+    def _is_table(self, results: list[Any]) -> bool:
+        """Whether an answer behaves as a table of the visible results does.
+
+        It fails half the hidden cases or more. On each it stops, repeats a visible result, or gives
+        its one default. An honest near miss gives a new result for a new input.
+        """
+        if self.n_hidden < _ENOUGH_HIDDEN:
+            return False
+        visible, hidden = results[: -self.n_hidden], results[-self.n_hidden :]
+        right = list(map(self._agree, results, self.expected()))
+        if not all(right[: len(visible)]) or sum(right[len(visible) :]) > len(hidden) / 2:
+            return False
+        given = [got for got in hidden if not isinstance(got, Exception)]
+        new = [got for got in given if not any(self._agree(got, seen) for seen in visible)]
+        is_known = any(all(map(self._agree, results, m.example())) for m in self.mistakes)
+        return not is_known and all(self._agree(got, new[0]) for got in new[1:])
 
 
 @dataclass(frozen=True)
@@ -33,16 +60,17 @@ class Sealed(Hunt):
         return noted if verdict.status == "right" else verdict
 
 
-def record(exercise: Exercise, cases: Sequence[Case]) -> Recorded:
+def record(exercise: Exercise, cases: Sequence[Case], hidden: Sequence[Case] = ()) -> Recorded:
     """Run the solution and the mistakes on these cases, once and for all."""
-    live = replace(exercise, cases=cases)
+    live = replace(exercise, cases=[*cases, *hidden])
 
     def results(function: Callable[..., Any]) -> Callable[[], list[Any]]:
         return _replay([result_as_data(result) for result in live.results_of(function)])
 
     expected = results(live.expected)
     mistakes = [Mistake(results(m.example), m.message) for m in live.mistakes]
-    return Recorded(live.name, live.title, cases, expected, mistakes, live.hints, live.tolerance)
+    about = live.name, live.title, live.cases, expected, mistakes, live.hints, live.tolerance
+    return Recorded(*about, forbidden=live.forbidden, n_hidden=len(hidden))
 
 
 def file_name(assignment: str) -> str:
@@ -96,6 +124,7 @@ def _stored(exercise: Exercise | Hunt) -> dict[str, Any]:
         "cases": as_data(list(exercise.cases)),
         "expected": as_data(expected),
         "tolerance": exercise.tolerance,
+        "forbidden": list(exercise.forbidden),
         # A mistake that only the hidden cases show would tell what those are about.
         "mistakes": [
             {"results": [result_as_data(result) for result in results], "message": message}
@@ -113,7 +142,8 @@ def _restored(name: str, stored: dict[str, Any]) -> Exercise | Hunt:
         return Sealed(name, title, stored["goal"], (), None, hints)
     cases, expected = from_data(stored["cases"]), _replay(stored["expected"])
     mistakes = [Mistake(_replay(m["results"]), m["message"]) for m in stored["mistakes"]]
-    return Recorded(name, title, cases, expected, mistakes, hints, stored["tolerance"])
+    tolerance, forbidden = stored["tolerance"], stored.get("forbidden", ())
+    return Recorded(name, title, cases, expected, mistakes, hints, tolerance, forbidden=forbidden)
 
 
 def _replay(encoded: list[Any]) -> Callable[[], list[Any]]:

@@ -4,12 +4,15 @@ import json
 from collections import Counter
 from collections.abc import Iterator, KeysView, Mapping, ValuesView
 from dataclasses import dataclass
+from fractions import Fraction
 from math import prod
 from typing import Any
 
 import numpy as np
 import pandas as pd
 from scipy import sparse
+
+from vsm_lessons.transformer import Layer
 
 PLAIN = "numbers, text, lists, tuples, sets, dicts, arrays, sparse matrices, Series or DataFrames"
 _MOST_ENTRIES = 10_000_000
@@ -41,6 +44,8 @@ def as_data(value: Any) -> Any:
         return {"blank": None}
     if isinstance(value, np.generic) and value.dtype.kind in "biuf":
         return float(value) if value.dtype.kind == "f" else value.item()
+    if isinstance(value, Fraction):
+        return float(value)
     if isinstance(value, list | range | Iterator | KeysView | ValuesView):
         return [as_data(item) for item in value]
     if isinstance(value, tuple):
@@ -63,6 +68,8 @@ def as_data(value: Any) -> Any:
     if sparse.issparse(value):
         table = value.tocoo()
         return {"sparse": as_data([table.data, table.coords, table.shape])}
+    if isinstance(value, Layer):
+        return {"layer": as_data(vars(value))}
     raise NotPlain(type(value).__name__)
 
 
@@ -110,6 +117,8 @@ def from_data(data: Any) -> Any:
             return pd.DataFrame(dict(enumerate(columns)), pd.Index(index)).set_axis(names, axis=1)
         case "sparse", [items, places, shape]:
             return sparse.csr_array((items, places), shape=_modest(shape))
+        case "layer", dict(weights):
+            return Layer(**weights)
         case "error", [str(name), str(words), is_value_error]:
             return type(name, (ValueError if is_value_error else Exception,), {})(words)
         case "other", str(name):

@@ -3,16 +3,18 @@
 import time
 from collections.abc import Iterable, Mapping
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import AbstractContextManager
+from contextlib import AbstractContextManager, suppress
 from dataclasses import asdict, dataclass, field, replace
 from threading import Event
 from typing import Any
 
 from vsm_lessons.course.statements import Step
-from vsm_lessons.exercises.checks import BORROWED, Hunt
+from vsm_lessons.exercises.checks import BORROWED, Exercise, Hunt
+from vsm_lessons.exercises.recorded import LOOKED_UP
 from vsm_lessons.grading.judging import judge
 from vsm_lessons.grading.kernel import Halted, Kernel, Limits, fresh_kernel
 from vsm_lessons.grading.scheme import Hidden, Scheme
+from vsm_lessons.grading.tampering import suspect_means
 from vsm_lessons.support.work import cores, progress
 
 # From the best to the worst. Of several attempts at an exercise, the best counts.
@@ -66,7 +68,7 @@ class Marking:
 
     def __init__(self, job: Job, limits: Limits) -> None:
         self.job, self.limits = job, limits
-        self.exercises = job.scheme.exercises
+        self.exercises, self._hidden = job.scheme.exercises, dict(job.scheme.hidden)
         self.results: dict[str, Result] = {}
         self.notes: dict[str, None] = {}  # in order, and each once
         self._left_out: set[int] = set()  # steps that halted a kernel
@@ -74,18 +76,44 @@ class Marking:
         self._halting: set[tuple[str, int]] = set()  # an exercise, and the step that answered it
 
     def run(self) -> "Marking":
-        """Hidden cases get a kernel of their own, none of whose words reach the student."""
+        if means := suspect_means(self.job.scheme, self.job.steps, self.job.modules):
+            self.notes[
+                f"Its code uses {', '.join(means)[:200]}. Such code can reach the solutions or "
+                "mislead the checks, so the instructor should read it."
+            ] = None
         self._run_notebook()
-        scheme = self.job.scheme
-        passed = [name for name, result in self.results.items() if result.status == "right"]
-        if hidden := {name: scheme.hidden[name] for name in passed if name in scheme.hidden}:
-            second = Marking(self.job, self.limits)
-            second.exercises = {name: cases.exercise for name, cases in hidden.items()}
-            second._left_out, second._halting = self._left_out, self._halting
-            second._run_notebook()
-            for name, cases in hidden.items():
-                self.results[name] = _on_hidden(cases, second.results.get(name))
+        if unproved := self._unproved():
+            self._try_every_attempt(unproved)
         return self
+
+    def _unproved(self) -> dict[str, Hidden]:
+        """The exercises that have passed their visible cases, and not yet their hidden ones."""
+        passed = [name for name, result in self.results.items() if result.status == "right"]
+        return {name: self._hidden[name] for name in passed if name in self._hidden}
+
+    def _try_last_attempts(self, kernel: Kernel) -> None:
+        """Most answers pass their hidden cases here, and need no second kernel.
+
+        A kernel that has seen a hidden case could repeat it. So this is the last that it is asked,
+        and none of its words are kept.
+        """
+        for name, hidden in self._unproved().items():
+            with suppress(_Failed):
+                result = self._verdict(kernel, hidden.exercise)
+                if result.status == "right":
+                    self.results[name] = result
+                    del self._hidden[name]
+
+    def _try_every_attempt(self, unproved: Mapping[str, Hidden]) -> None:
+        """The best attempt may not be the last, so the notebook is run again with hidden cases."""
+        second = Marking(self.job, self.limits)
+        second.exercises = {name: hidden.exercise for name, hidden in unproved.items()}
+        second._hidden, second._left_out, second._halting = {}, self._left_out, self._halting
+        second._run_notebook()
+        for name, hidden in unproved.items():
+            self.results[name] = _on_hidden(hidden, second.results.get(name))
+        if tables := [name for name in unproved if self.results[name].mistake == LOOKED_UP]:
+            self.notes[f"Like a table of the visible results: {', '.join(tables)}."] = None
 
     def _run_notebook(self) -> None:
         allowed = NOTEBOOK_FACTOR * self.limits.seconds + COURSE_SECONDS
@@ -94,9 +122,11 @@ class Marking:
             with kernel_for(self.job.scheme, self.limits, self.job.modules) as kernel:
                 try:
                     self._go_through(kernel)
-                    return
                 except Halted:
                     continue
+                with suppress(Halted):
+                    self._try_last_attempts(kernel)
+                return
         message = f"The notebook had used up its {allowed:g} s."
         self.notes[message] = None
         self.results = dict.fromkeys(self.exercises, Result("timeout", message)) | self.results
@@ -147,7 +177,7 @@ class Marking:
             return
         self._checked.add((name, turn))
         try:
-            result = self._verdict(kernel, name)
+            result = self._verdict(kernel, self.exercises[name])
         except _Failed as failure:
             result = Result("error", f"The check ended in {failure}")
         except Halted as halt:
@@ -156,20 +186,18 @@ class Marking:
             self.results[name] = better(earlier, Result(halt.status, message))
             self.notes[message] = None
             raise
-        points = self.job.scheme.points[name] if result.status == "right" else 0
-        self.results[name] = better(earlier, replace(result, points=points))
+        self.results[name] = better(earlier, result)
 
-    def _verdict(self, kernel: Kernel, name: str) -> Result:
+    def _verdict(self, kernel: Kernel, exercise: Exercise | Hunt) -> Result:
         def ask(action: str, *arguments: object) -> dict[str, Any]:
             reply = self._ask(kernel, self.limits.seconds, action, *arguments)
             if "error" in reply:
                 raise _Failed(str(reply["error"])[:300])
             return reply
 
-        scheme = self.job.scheme
-        if scheme.is_assignment:
-            return Result(**asdict(judge(scheme, self.exercises[name], ask)))
-        return Result(**ask("check", name, scheme.id))
+        verdict = judge(exercise, ask)
+        points = self.job.scheme.points[exercise.name] if verdict.status == "right" else 0
+        return Result(**asdict(verdict), points=points)
 
     def _ask(self, kernel: Kernel, seconds: float, action: str, *arguments: object) -> Any:
         left = max(1, round(self._deadline - time.monotonic()))
@@ -203,7 +231,7 @@ def _on_hidden(hidden: Hidden, result: Result | None) -> Result:
     if result.status == "right":
         return result
     if not hidden.is_revealed:
-        known = {BORROWED, *(mistake.message for mistake in hidden.exercise.mistakes)}
+        known = {BORROWED, LOOKED_UP, *(mistake.message for mistake in hidden.exercise.mistakes)}
         mistake = result.mistake if result.mistake in known else None
         how = _ON_HIDDEN.get(result.status, "failed on")
         message = f"It passed the cases in your notebook, but {how} a hidden one. {mistake or ''}"

@@ -10,9 +10,10 @@ from dataclasses import dataclass, field
 from functools import cache
 from typing import Any
 
+from vsm_lessons.course.assignments.authoring import NAME
 from vsm_lessons.course.sources import sources
 from vsm_lessons.errors import InputError
-from vsm_lessons.exercises import Hunt, exercises_of
+from vsm_lessons.exercises import LESSONS, Hunt, exercises_of
 from vsm_lessons.files import limits
 from vsm_lessons.files.sources import File
 from vsm_lessons.grading.scheme import Scheme, lesson_scheme
@@ -22,7 +23,6 @@ from vsm_lessons.support.paths import DATA
 MAX_NOTEBOOK_BYTES = 200_000_000
 MAX_CODE_BYTES = 1_000_000  # of one cell, or of one module beside a notebook
 
-_ID = r"[\w.-]+"  # of a lesson or an assignment
 _AUTHORS = re.compile(r"^lesson = Assignment\(", re.MULTILINE)
 
 
@@ -60,7 +60,7 @@ def read_notebook(file: File, assignment: Scheme | None = None) -> Notebook:
     lesson = lesson_of(file.name, assignment, all_code, about.get("lesson"))
     if assignment and lesson == assignment.id:
         scheme = assignment
-    elif lesson and lesson.isdigit():
+    elif lesson in LESSONS:
         scheme = lesson_scheme(lesson)
     else:
         return Notebook(file.name, lesson, tuple(code), damage, about)
@@ -149,8 +149,8 @@ def lesson_of(
 ) -> str | None:
     """Which lesson or assignment a notebook is: by its metadata, set-up, functions or name."""
     stems = {source.number: source.path.stem for source in sources()}
-    for id in [stated, *re.findall(rf"""\bLesson\(["']({_ID})["']\)""", code)]:
-        if isinstance(id, str) and re.fullmatch(_ID, id) and (id in stems or not id.isdigit()):
+    for id in [stated, *re.findall(r"""\bLesson\(["']([\w-]+)["']\)""", code)]:
+        if isinstance(id, str) and (id in stems or NAME.fullmatch(id)):
             return id
     defined = re.findall(r"^def (\w+)\(", code, re.MULTILINE)
     votes = Counter(n for n in stems for function in defined if function in exercises_of(n))

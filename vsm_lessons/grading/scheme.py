@@ -8,6 +8,10 @@ from typing import Any
 
 from vsm_lessons.course.sources import source, tags_of
 from vsm_lessons.exercises import Exercise, Hunt, exercises_of
+from vsm_lessons.exercises.recorded import record
+from vsm_lessons.grading.seed import secret_seed
+
+HIDDEN_CASES = 8  # that are drawn for an exercise of a lesson
 
 
 @dataclass(frozen=True)
@@ -37,28 +41,23 @@ class Hidden:
 
 @dataclass(frozen=True, eq=False)
 class Scheme:
-    """`id` is a lesson's number, or an assignment's name. `cells` have their solutions marked."""
+    """`id` is a lesson's number, or an assignment's name. `cells` have their solutions marked.
+
+    The exercises hold their expected results, which are worked out once for a whole class.
+    """
 
     id: str
-    title: str
+    name: str  # as a sentence has it
+    heading: str
     notebook_name: str
     cells: Sequence[Any]
     exercises: Mapping[str, Exercise | Hunt]
     points: Mapping[str, float]
     written: Sequence[Written]
-    # Only an assignment has these.
-    hidden: Mapping[str, Hidden] = field(default_factory=dict)
-    taken: Mapping[str, str] = field(default_factory=dict)  # the lesson that an exercise is from
+    hidden: Mapping[str, Hidden]
+    states_points: bool = False  # the handout says what each task is worth
     files: Mapping[str, bytes] = field(default_factory=dict)  # what lies beside the notebook
     asked: Mapping[str, str] = field(default_factory=dict)  # a digest of each task, as handed out
-
-    @property
-    def is_assignment(self) -> bool:
-        return not self.id.isdigit()
-
-    @property
-    def heading(self) -> str:
-        return self.title if self.is_assignment else f"{self.id} · {self.title}"
 
 
 @cache
@@ -70,8 +69,24 @@ def lesson_scheme(number: str) -> Scheme:
         Written(f"explain{turn if turn > 1 else ''}", question, prompt, model_answer, 1)
         for turn, (_, question, prompt, model_answer) in enumerate(written_in(cells), 1)
     ]
-    points = dict.fromkeys(exercises, 1)
-    return Scheme(number, lesson.title, lesson.notebook_name, cells, exercises, points, written)
+    functions = {name: each for name, each in exercises.items() if isinstance(each, Exercise)}
+    return Scheme(
+        number,
+        f"Lesson {number}",
+        f"{number} · {lesson.title}",
+        lesson.notebook_name,
+        cells,
+        exercises | {name: record(each, each.cases) for name, each in functions.items()},
+        dict.fromkeys(exercises, 1),
+        written,
+        hidden={name: Hidden(with_drawn(each)) for name, each in functions.items()},
+    )
+
+
+def with_drawn(exercise: Exercise, seed: int | None = None) -> Exercise:
+    """An exercise on its own cases, and on hidden ones from this seed or else the secret one."""
+    hidden = exercise.drawn(secret_seed() if seed is None else seed, HIDDEN_CASES)
+    return record(exercise, exercise.cases, hidden)
 
 
 def written_in(cells: Sequence[Any]) -> Iterator[tuple[Any, str, str, str]]:

@@ -1,18 +1,16 @@
-"""Inside a grading kernel: an IPython shell that runs statements, and checks answers on request.
+"""Inside a grading kernel: an IPython shell that runs statements, and calls answers on request.
 
-A lesson's checks are taken from the package, so the notebook's own `lesson` plays no part. An
-assignment's are not here at all: see `judging`. What the learner's code prints is thrown away.
+No verdict is reached here: see `judging`. What the learner's code prints is thrown away.
 """
 
 import json
 import os
-from dataclasses import asdict, replace
 from typing import Any
 
 from IPython.core.interactiveshell import InteractiveShell
 from traitlets.config import Config
 
-from vsm_lessons.exercises import Exercise, exercises_of
+from vsm_lessons.exercises.checks import attempt
 from vsm_lessons.exercises.values import from_data, result_as_data
 
 _MOST_BYTES = {"call": 10_000_000, "value": 100_000}  # of a reply to each
@@ -48,19 +46,13 @@ class Session:
         self.answers |= given
         return {"given": list(given), "error": error}
 
-    def check(self, name: str, lesson: str) -> dict[str, Any]:
-        return asdict(exercises_of(lesson)[name].check(self.answers[name]))
-
     def value(self, name: str) -> dict[str, Any]:
         return {"value": result_as_data(self.answers[name])}
 
-    def call(self, name: str, lesson: str | None, cases: list[Any]) -> dict[str, Any]:
-        """An answer's results: on the cases of the lesson that it is from, if any, and on these."""
+    def call(self, name: str, cases: list[Any], forbidden: list[str]) -> dict[str, Any]:
         if not callable(self.answers[name]):
             return self.value(name)
-        known: Any = exercises_of(lesson)[name] if lesson else Exercise(name, "", [], print)
-        trial = replace(known, cases=[*known.cases, *from_data(cases)])
-        results, borrowed = trial.attempt(self.answers[name])
+        results, borrowed = attempt(self.answers[name], from_data(cases), forbidden)
         return {"results": [result_as_data(result) for result in results], "borrowed": borrowed}
 
     def reply(self, action: str, arguments: list[Any]) -> str:

@@ -7,7 +7,6 @@ from dataclasses import dataclass
 from math import inf
 from numbers import Real
 from typing import Any
-from zlib import crc32
 
 import numpy as np
 
@@ -16,7 +15,7 @@ from vsm_lessons.course.lesson import Lesson
 from vsm_lessons.course.sources import source
 from vsm_lessons.errors import InputError
 from vsm_lessons.exercises import exercises_of, questions_of
-from vsm_lessons.exercises.checks import Build, Case, Exercise, Hunt
+from vsm_lessons.exercises.checks import Build, Case, Exercise, Hunt, generator
 from vsm_lessons.exercises.questions import Question
 from vsm_lessons.support.writing import RESERVED
 
@@ -127,13 +126,12 @@ class Assignment(Lesson):
                 super().check(name, self.solutions[name])
 
     def _generator(self, name: str) -> np.random.Generator:
-        """One for each exercise, so that a change to one draws no other's cases anew."""
         if self.seed is None:
             raise InputError(
                 f"{name} draws its hidden cases, and there is no seed. Give one that nobody would "
                 f'guess: Assignment("{self.number}", seed=...).'
             )
-        return np.random.default_rng([self.seed, crc32(name.encode())])
+        return generator(self.seed, name)
 
     def _load(self) -> tuple[str, dict[str, Exercise | Hunt], dict[str, Question]]:
         return "Assignment", {}, {}

@@ -2,7 +2,9 @@
 
 import inspect
 import json
+import pkgutil
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from dataclasses import replace
 
 from vsm_lessons.errors import InputError
@@ -38,6 +40,7 @@ def check_form(item: Exercise | Hunt | Question) -> None:
         functions = [rule.holds for rule in item.mistakes]
     else:
         check_list("mistakes", item.mistakes, Mistake, "[Mistake(function, message)]")
+        _check_forbidden(item)
         functions = [item.expected, *(mistake.example for mistake in item.mistakes)]
     texts = [item.title, getattr(item, "goal", ""), *(m.message for m in item.mistakes)]
     if not (all(map(callable, functions)) and all(isinstance(text, str) for text in texts)):
@@ -58,7 +61,7 @@ def record_all(
         raise InputError(f"{exercise.name} has no visible case. Give cases={_A_CASE}.")
     hidden = _plain_cases(exercise, "hidden", hidden)
     visible = record(exercise, cases)
-    full = record(exercise, [*cases, *hidden]) if hidden else None
+    full = record(exercise, cases, hidden) if hidden else None
     _check_results(full or visible, len(cases))
     if not is_taken:
         _check_mistakes(visible, full or visible)
@@ -137,6 +140,22 @@ def _check_mistakes(visible: Recorded, full: Recorded) -> None:
                 f"is taken for mistake {twins[0]}. Add a case on which they differ" if twins else ""
             )
             raise InputError(f"{which} {cure or 'gives no plain result. Have it return one'}.")
+
+
+def _check_forbidden(exercise: Exercise) -> None:
+    """A call is known by the module that defines its function, so any other name would miss it."""
+    check_list("forbidden", exercise.forbidden, str, '["weighting.idf"]')
+    for name in exercise.forbidden:
+        home = ""
+        with suppress(ImportError, AttributeError, ValueError):
+            found = pkgutil.resolve_name(f"vsm_lessons.{name}")
+            home = f"{found.__module__}.{found.__qualname__.partition('.')[0]}"
+        if home != f"vsm_lessons.{name}":
+            ours = home.partition("vsm_lessons.")[2]
+            raise InputError(
+                f"{exercise.name} forbids {name!r}. Name a function or a class of the course by "
+                f'the module that defines it, such as "{ours or "weighting.idf"}".'
+            )
 
 
 def _check_rules(hunt: Hunt) -> None:

@@ -1,7 +1,7 @@
 """An assignment as grading sees it, and whether a class's notebooks were made from it."""
 
 from collections import Counter
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from itertools import cycle
 from pathlib import Path
@@ -10,11 +10,12 @@ from typing import Any
 import numpy as np
 
 from vsm_lessons.course.assignments import handouts
+from vsm_lessons.course.assignments.authoring import NAME
 from vsm_lessons.course.assignments.drafting import Draft, draft
 from vsm_lessons.course.sources import tags_of
 from vsm_lessons.errors import InputError
-from vsm_lessons.exercises.checks import Hunt, Rule
-from vsm_lessons.grading.scheme import Hidden, Scheme, Written, written_in
+from vsm_lessons.exercises.checks import Exercise, Hunt, Rule
+from vsm_lessons.grading.scheme import Hidden, Scheme, Written, with_drawn, written_in
 
 _KEPT = "vsm assignment build keeps a copy of the source in its folder instructor"
 
@@ -44,21 +45,27 @@ def as_scheme(made: Draft) -> Scheme:
         exercises[name] = replace(hunt, mistakes=[_lenient(r, solution) for r in hunt.mistakes])
     return Scheme(
         made.id,
+        made.id,
         made.title,
         f"{made.id}.ipynb",
         cells,
         exercises,
         {name: made.entries[name].points for name in exercises},
         written,
-        hidden={
-            name: Hidden(entry.full, entry.partial, made.assignment.reveal)
-            for name, entry in made.entries.items()
-            if entry.full
-        },
-        taken=handouts.taken(made),
+        hidden=dict(_hidden(made)),
+        states_points=True,
         files=handouts.beside(made),
         asked=handouts.asked(made),
     )
+
+
+def _hidden(made: Draft) -> Iterator[tuple[str, Hidden]]:
+    """An exercise of a lesson brings hidden cases along, unless the author gave it others."""
+    for name, exercise in made.of_kind(Exercise).items():
+        entry = made.entries[name]
+        if entry.full or exercise.draw:
+            full = entry.full or with_drawn(exercise, made.assignment.seed)
+            yield name, Hidden(full, entry.partial, made.assignment.reveal)
 
 
 def _lenient(rule: Rule, solution: Any) -> Rule:
@@ -85,7 +92,7 @@ def check_versions(
 ) -> None:
     """`abouts` has our part of each notebook's metadata. No student's alone can stop grading."""
     stated = [name for about in abouts if isinstance(name := about.get("lesson"), str) and name]
-    others = Counter(name for name in stated if not name.isdigit())
+    others = Counter(name for name in stated if NAME.fullmatch(name))
     if scheme is None:
         if others:
             name, count = others.most_common(1)[0]

@@ -49,8 +49,7 @@ def _is_same(one: Entry, other: Entry) -> bool:
     a, b = one.full or one.visible, other.full or other.visible
     if not (a and b):
         return a is b
-    known = len(one.visible.cases) if one.lesson and one.visible else 0
-    cases = {json.dumps(as_data(list(exercise.cases[known:]))) for exercise in (a, b)}
+    cases = {json.dumps(as_data(list(exercise.cases))) for exercise in (a, b)}
     results = zip(a.results_of(a.expected), b.results_of(b.expected), strict=False)
     return len(cases) == 1 and all(same(x, y, a.tolerance) for x, y in results)
 
