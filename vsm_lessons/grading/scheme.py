@@ -47,7 +47,6 @@ class Scheme:
     """
 
     id: str
-    name: str  # as a sentence has it
     heading: str
     notebook_name: str
     cells: Sequence[Any]
@@ -55,7 +54,6 @@ class Scheme:
     points: Mapping[str, float]
     written: Sequence[Written]
     hidden: Mapping[str, Hidden]
-    states_points: bool = False  # the handout says what each task is worth
     files: Mapping[str, bytes] = field(default_factory=dict)  # what lies beside the notebook
     asked: Mapping[str, str] = field(default_factory=dict)  # a digest of each task, as handed out
 
@@ -72,7 +70,6 @@ def lesson_scheme(number: str) -> Scheme:
     functions = {name: each for name, each in exercises.items() if isinstance(each, Exercise)}
     return Scheme(
         number,
-        f"Lesson {number}",
         f"{number} · {lesson.title}",
         lesson.notebook_name,
         cells,

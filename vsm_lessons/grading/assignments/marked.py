@@ -45,7 +45,6 @@ def as_scheme(made: Draft) -> Scheme:
         exercises[name] = replace(hunt, mistakes=[_lenient(r, solution) for r in hunt.mistakes])
     return Scheme(
         made.id,
-        made.id,
         made.title,
         f"{made.id}.ipynb",
         cells,
@@ -53,7 +52,6 @@ def as_scheme(made: Draft) -> Scheme:
         {name: made.entries[name].points for name in exercises},
         written,
         hidden=dict(_hidden(made)),
-        states_points=True,
         files=handouts.beside(made),
         asked=handouts.asked(made),
     )
