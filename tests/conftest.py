@@ -10,6 +10,7 @@ from vsm_lessons.datasets import downloads, encoders
 
 MODELS = encoders.folder()
 NO_MODELS = Path(__file__) / "models"  # no folder can be made within a file
+os.environ["VSM_GRADING_SEED"] = "tests"  # so that the user's own is neither read nor made
 
 settings.register_profile(
     "seeded",
