@@ -44,6 +44,10 @@ def grade(
         int, typer.Option(min=1, max=86_400, help="Seconds for one statement, or one check.")
     ] = 30,
     memory: Annotated[int, typer.Option(min=300, help="Megabytes for one notebook.")] = 2000,
+    disk: Annotated[int, typer.Option(min=1, help="Megabytes that one notebook may write.")] = 200,
+    trust: Annotated[
+        bool, typer.Option("--trust", help="Run the students' code unconfined, with your rights.")
+    ] = False,
     jobs: Annotated[
         int | None, typer.Option(min=1, help="Notebooks at once. By default, one for each core.")
     ] = None,
@@ -51,17 +55,22 @@ def grade(
 ) -> None:
     """Grade notebooks, gather the written answers, and write feedback and totals.
 
-    This runs the students' code with your rights. See docs/grading.md for how to isolate it.
+    The students' code is kept from your files and the network: see docs/confinement.md.
     """
     from vsm_lessons.grading import gradebook
     from vsm_lessons.grading.assignments import marked
+    from vsm_lessons.grading.confinement import places
     from vsm_lessons.grading.kernel import Limits
 
+    if not trust:
+        places.check_private(
+            path.expanduser() for path in (folder, output, assignment, roster) if path
+        )
     reports = gradebook.grade(
         folder.expanduser(),
         output.expanduser(),
         lessons or (),
-        Limits(timeout, memory),
+        Limits(timeout, memory, disk=disk, trust=trust),
         jobs,
         common.say,
         assignment=marked.scheme_of(assignment.expanduser()) if assignment else None,

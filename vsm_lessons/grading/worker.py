@@ -1,62 +1,79 @@
-"""A grading kernel's own process, which passes the grader's requests to a `Session`."""
+"""A grading kernel's own process, which passes the grader's requests to a `Session`.
+
+Requests come on standard input and replies go to standard output, as a line of JSON each.
+"""
 
 import builtins
 import json
-import multiprocessing
 import os
-import signal
 import sys
-import threading
-from contextlib import suppress
+import tempfile
 from typing import Any, NoReturn
 
-import psutil
-from threadpoolctl import threadpool_limits
+from numba.core import caching
 
+from vsm_lessons.grading.confinement import proof
 from vsm_lessons.grading.session import Session
 
 
-def serve(connection: Any, is_hunt: dict[str, bool], folder: str) -> None:
-    """Answer requests until the process is ended."""
-    _detach(folder)
-    session, own_id = Session(is_hunt), os.getpid()
-    connection.send_bytes(b"{}")
-    while True:
-        action, arguments, seconds = json.loads(connection.recv_bytes())
-        if sys.platform != "win32":  # in case the grader dies while compiled code holds the GIL
-            signal.alarm(int(seconds) + 10)
-        reply = session.reply(action, arguments)
-        if os.getpid() != own_id:  # the learner's code forked
-            os._exit(0)
-        connection.send_bytes(reply.encode())
+def serve() -> None:
+    """The first request sets the kernel up. No code is run in one that fails its proof."""
+    with open(os.dup(0), "rb") as requests, open(os.dup(1), "wb") as replies:
+
+        def send(reply: str) -> None:
+            replies.write(f"{reply}\n".encode())
+            replies.flush()
+
+        order = json.loads(requests.readline())
+        _detach(order["folder"], order["environment"], order["path"], order["bytes"])
+        try:
+            if order["confinement"]:
+                _confine(**order["confinement"])
+        except Exception as error:
+            send(json.dumps({"unconfined": str(getattr(error, "reason", None) or error)}))
+            return
+        session, own_id = Session(order["is_hunt"]), os.getpid()
+        send("{}")
+        for request in requests:
+            reply = session.reply(*json.loads(request))
+            if os.getpid() != own_id:  # the learner's code forked
+                os._exit(0)
+            send(reply)
 
 
-def _detach(folder: str) -> None:
-    """Leave the grader's terminal, folder and process group."""
-    if sys.platform != "win32":
-        os.setsid()
-    threading.Thread(target=_end_with_grader, daemon=True).start()
+def _detach(folder: str, environment: dict[str, str], path: list[str], most_bytes: int) -> None:
+    """Leave the grader's terminal and folder."""
     nowhere = os.open(os.devnull, os.O_RDWR)
     for stream in (0, 1, 2):
         os.dup2(nowhere, stream)
     sys.stdout = sys.stderr = open(os.devnull, "w", encoding="utf-8", errors="replace")  # noqa: SIM115
-    sys.path[:] = [*map(os.path.abspath, sys.path), folder]
-    sys.argv[:] = [""]  # the grader's, which name its files
-    os.chdir(folder)
     builtins.input = _no_input
-    threadpool_limits(1)  # each core has a kernel of its own
+    os.chdir(folder)
+    os.environ.clear()
+    os.environ.update(environment)
+    tempfile.tempdir = folder
+    sys.path[:] = [*path, folder]
+    sys.argv[:] = [""]
+    if sys.platform != "win32":
+        import resource
+
+        resource.setrlimit(resource.RLIMIT_FSIZE, (most_bytes, most_bytes))
+        resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
 
 
-def _end_with_grader() -> None:
-    if grader := multiprocessing.parent_process():
-        grader.join()
-        if sys.platform != "win32":
-            os.killpg(0, signal.SIGKILL)
-        for child in psutil.Process().children(recursive=True):  # Windows has no process groups
-            with suppress(psutil.Error):
-                child.kill()
-        os._exit(1)
+def _confine(targets: tuple[str, int], **rules: Any) -> None:
+    if sys.platform == "linux":  # on macOS it was confined from its start
+        from vsm_lessons.grading.confinement import linux
+
+        linux.confine(**rules)
+    proof.attempt(*targets)
+    # numba may load the machine code that the install has. It has no setting for storing none.
+    caching.Cache.save_overload = caching.InTreeCacheLocator.ensure_cache_path = lambda *_: None
 
 
 def _no_input(prompt: object = "", /) -> NoReturn:
     raise EOFError("nobody can answer input() during grading")
+
+
+if __name__ == "__main__":
+    serve()
