@@ -2,9 +2,10 @@
 
 import csv
 import json
-import subprocess
+import os
 import sys
 import time
+from contextlib import contextmanager
 
 import nbformat
 import psutil
@@ -16,7 +17,7 @@ from vsm_lessons.course.sources import source, sources
 from vsm_lessons.errors import InputError
 from vsm_lessons.exercises import exercises_of
 from vsm_lessons.grading import gradebook, marking
-from vsm_lessons.grading.kernel import Limits
+from vsm_lessons.grading.kernel import Limits, fresh_kernel
 from vsm_lessons.grading.plan import plan
 from vsm_lessons.grading.scheme import lesson_scheme
 from vsm_lessons.grading.submissions import read_class
@@ -248,12 +249,10 @@ def test_many_fatal_cells_cost_only_a_few_kernels():
     assert len(marked.notes) == marking.PATIENCE
 
 
-def spawner(record):
-    return (
-        "import os, pathlib, subprocess, sys\n"
-        "child = subprocess.Popen([sys.executable, '-c', 'import time; time.sleep(900)'])\n"
-        f"pathlib.Path({str(record)!r}).write_text(f'{{os.getpid()}} {{child.pid}}')\n"
-    )
+SPAWNER = """import os, pathlib, subprocess, sys
+child = subprocess.Popen([sys.executable, "-c", "import time; time.sleep(900)"])
+pathlib.Path("ids").write_text(f"{os.getpid()} {child.pid}")
+"""
 
 
 def soon(condition):
@@ -264,32 +263,59 @@ def soon(condition):
     return condition()
 
 
-def have_ended(record):
+def have_ended(ids):
     def ended(number):
         try:
             return psutil.Process(int(number)).status() == psutil.STATUS_ZOMBIE
         except psutil.NoSuchProcess:
             return True
 
-    return all(map(ended, record.read_text(encoding="utf-8").split()))
+    return all(map(ended, ids))
 
 
-def test_no_process_is_left_behind(tmp_path):
-    mark("00", spawner(tmp_path / "ids"))
-    assert soon(lambda: have_ended(tmp_path / "ids"))
+@pytest.mark.parametrize("trust", [False, True])
+def test_no_process_is_left_behind(trust):
+    with fresh_kernel({}, (), Limits(trust=trust)) as kernel:
+        assert kernel.ask("run", SPAWNER, True, seconds=AMPLE)["error"] == ""
+        ids = (kernel.folder / "ids").read_text(encoding="utf-8").split()
+    assert soon(lambda: have_ended(ids))
 
 
-def test_a_grader_that_is_killed_leaves_the_old_grades_and_no_process(tmp_path):
-    record = tmp_path / "ids"
-    endless = notebook(before=spawner(record) + "while True: pass")
-    write(tmp_path, {"in/a.ipynb": endless, "grades.csv": EARLIER})
-    command = ["grade", tmp_path / "in", "-o", tmp_path / "grades.csv", "--timeout", "500"]
-    with subprocess.Popen([sys.executable, "-m", "vsm_lessons", *command]) as grader:
-        started = soon(lambda: record.exists() and record.stat().st_size)
+@contextmanager
+def grader_at(code, home, *options):
+    """`vsm grade`, once it has run a student's code as far as this. Its TMPDIR is `home`/tmp."""
+    write(home, {"in/a.ipynb": notebook(before=code), "grades.csv": EARLIER})
+    (home / "tmp").mkdir()
+    command = [sys.executable, "-m", "vsm_lessons", "grade", "in", "-o", "grades.csv", *options]
+    with psutil.Popen(command, cwd=home, env=os.environ | {"TMPDIR": str(home / "tmp")}) as grader:
+        assert soon(lambda: grader.poll() is not None or any(home.glob("tmp/*/*/ids")))
+        yield grader
+
+
+@pytest.mark.slow
+def test_a_grader_that_is_killed_leaves_the_old_grades_and_nothing_else(tmp_path):
+    with grader_at(SPAWNER + "while True: pass", tmp_path, "--timeout", "500") as grader:
+        ids = [process.pid for process in grader.children(recursive=True)]
         grader.kill()
-    assert started
-    assert soon(lambda: have_ended(record))
+    assert len(ids) >= 3 and soon(lambda: have_ended(ids))
+    assert list((tmp_path / "tmp").iterdir()) == []
     assert (tmp_path / "grades.csv").read_bytes() == EARLIER
+
+
+@pytest.mark.slow
+def test_a_pause_costs_no_student_any_time(tmp_path):
+    """Every process stands still, as on a laptop that sleeps, for longer than the limit."""
+    code = "import os, time\nwhile not os.path.exists('go'): open('ids', 'w'), time.sleep(0.2)"
+    with grader_at(code, tmp_path, "--timeout", "3") as grader:
+        family = [grader, *grader.children(recursive=True)]
+        for process in family:
+            process.suspend()
+        time.sleep(3.5)
+        next(tmp_path.glob("tmp/*/*/ids")).with_name("go").touch()
+        for process in family:
+            process.resume()
+    assert b"a,00,count_words,right" in (tmp_path / "grades.csv").read_bytes()
+    assert "left out" not in (tmp_path / "grades-feedback" / "a.html").read_text(encoding="utf-8")
 
 
 def test_a_kernel_that_cannot_start_gives_no_grades(tmp_path):

@@ -68,7 +68,8 @@ def _confine(targets: tuple[str, int], **rules: Any) -> None:
         linux.confine(**rules)
     proof.attempt(*targets)
     # numba may load the machine code that the install has. It has no setting for storing none.
-    caching.Cache.save_overload = caching.InTreeCacheLocator.ensure_cache_path = lambda *_: None
+    caching.Cache.save_overload = lambda *_: None  # type: ignore[method-assign]
+    caching.InTreeCacheLocator.ensure_cache_path = lambda *_: None  # type: ignore[method-assign]
 
 
 def _no_input(prompt: object = "", /) -> NoReturn:

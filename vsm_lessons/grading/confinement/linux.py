@@ -50,10 +50,11 @@ def confine(readable: Sequence[str], hidden: Sequence[str], user: str | None) ->
 
     As another `user` it is held by the files' own permissions, and so can do without Landlock.
     """
-    with suppress(Exception) if user else nullcontext():
+    account = pwd.getpwnam(user) if user else None
+    with suppress(Exception) if account else nullcontext():
         _guard_files(readable, hidden)
-    if user:
-        _become(user)
+    if account:
+        _become(account)
     _filter_calls()
 
 
@@ -78,8 +79,7 @@ def _without(hidden: Sequence[str], place: str) -> Iterator[str]:
         yield place
 
 
-def _become(user: str) -> None:
-    account = pwd.getpwnam(user)
+def _become(account: pwd.struct_passwd) -> None:
     for path in [Path(), *Path().rglob("*")]:
         os.chown(path, account.pw_uid, account.pw_gid)
     os.setgroups([])

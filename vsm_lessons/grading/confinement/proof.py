@@ -1,10 +1,11 @@
 """Proof that a kernel is confined: it must be refused a file and a socket of the grader's."""
 
 import socket
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from tempfile import NamedTemporaryFile
+from typing import Any
 
 from vsm_lessons.errors import InputError
 
@@ -28,7 +29,7 @@ def targets(folder: Path) -> Iterator[tuple[str, int]]:
 
 def attempt(file: str, port: int) -> None:
     """In the kernel. Raises an error unless the system refuses each."""
-    ways = {
+    ways: dict[str, Callable[[], Any]] = {
         "read a file of the grader's": lambda: open(file, "rb"),  # noqa: SIM115
         "write to a file of the grader's": lambda: open(file, "ab"),  # noqa: SIM115
         "connect to a socket": lambda: socket.create_connection((_LOOPBACK, port)),
