@@ -2,6 +2,8 @@
 
 import json
 import shutil
+import sys
+from types import SimpleNamespace
 
 import nbformat
 import pytest
@@ -12,6 +14,7 @@ from vsm_lessons.course import workspace
 from vsm_lessons.course.assignments.drafting import draft
 from vsm_lessons.course.lesson import Lesson
 from vsm_lessons.errors import InputError
+from vsm_lessons.grading import kernel
 from vsm_lessons.grading.assignments import building
 from vsm_lessons.publishing import assignments
 
@@ -158,3 +161,16 @@ def test_new_works_on_any_corpus_and_replaces_nothing(file, name, text, tmp_path
     assert (made.id, len(made.entries["hapaxes"].full.cases)) == (name, 13)
     assert main(command) == 1 and "exists already" in capsys.readouterr().err
     assert everything_in(tmp_path) == before
+
+
+@pytest.mark.slow
+def test_a_cell_that_reads_the_authors_own_file_is_caught_where_code_can_be_confined(
+    tmp_path, monkeypatch
+):
+    source = write_source(tmp_path, '"data/stop.txt"', repr(str(tmp_path / "data" / "stop.txt")))
+    with pytest.raises(InputError, match="PermissionError"):
+        building.build(source, tmp_path / "out")
+    monkeypatch.setattr(kernel, "sys", SimpleNamespace(platform="win32", path=sys.path))
+    said = []
+    building.build(source, tmp_path / "out", said.append)
+    assert "unconfined" in said[0] and (tmp_path / "out" / "student").exists()

@@ -43,7 +43,10 @@ def build(
     folder: Annotated[Path, typer.Option("--output", "-o", help="The folder to write to.")],
     as_json: common.JsonOption = False,
 ) -> None:
-    """Prove an assignment, and write FOLDER/student and FOLDER/instructor. This runs FILE."""
+    """Prove an assignment, and write FOLDER/student and FOLDER/instructor. This runs FILE.
+
+    FOLDER/instructor/gradescope.zip is the autograder for Gradescope.
+    """
     from vsm_lessons.grading.assignments import building
 
     made = building.build(file.expanduser(), folder.expanduser(), common.say)

@@ -11,15 +11,21 @@ from vsm_lessons.course.editions import as_bytes
 from vsm_lessons.errors import InputError
 from vsm_lessons.grading.assignments.marked import as_scheme
 from vsm_lessons.grading.assignments.proving import prove
+from vsm_lessons.grading.confinement.proof import Unconfined
+from vsm_lessons.grading.gradescope import packing
+from vsm_lessons.grading.kernel import Limits
+from vsm_lessons.grading.scheme import Scheme
 from vsm_lessons.support.exported import Exported
 from vsm_lessons.support.writing import EARLIER, make_folder, set_aside
 
 STUDENT, INSTRUCTOR = "student", "instructor"
+GRADESCOPE = "gradescope.zip"
 
 
 def build(path: Path, folder: Path, say: Callable[[str], object] = lambda _: None) -> Draft:
     """Nothing is written unless the assignment is proved."""
-    made = draft(path)
+    with packing.files_opened() as opened:
+        made = draft(path)
     record = f".built-{made.id}.json"
     _check_place(path, folder, record)
     scheme = as_scheme(made)
@@ -27,10 +33,11 @@ def build(path: Path, folder: Path, say: Callable[[str], object] = lambda _: Non
     instructor = _with_notebook(made, f"{made.id}-solutions.ipynb", scheme.files, solutions=True)
     instructor |= handouts.pictures(made, made.cells)
     instructor[f"{made.id}-source{path.suffix.lower()}"] = path.read_bytes()
-    prove(
-        made,
-        replace(scheme, hidden={n: replace(h, is_revealed=True) for n, h in scheme.hidden.items()}),
-    )
+    _prove(made, scheme, say)
+    try:
+        instructor[GRADESCOPE] = packing.pack(made, opened)
+    except InputError as error:
+        say(f"There is no {GRADESCOPE}: put all that the source reads beside it. {error}")
 
     make_folder(folder)
     built = Exported(folder, record)
@@ -58,6 +65,17 @@ def summary(made: Draft) -> list[dict[str, object]]:
             }
         )
     return rows
+
+
+def _prove(made: Draft, scheme: Scheme, say: Callable[[str], object]) -> None:
+    """Confined, as grading will be. The code is the author's own, so it can also do without."""
+    revealed = {name: replace(hidden, is_revealed=True) for name, hidden in scheme.hidden.items()}
+    scheme = replace(scheme, hidden=revealed)
+    try:
+        prove(made, scheme, Limits())
+    except Unconfined:
+        prove(made, scheme, Limits(trust=True))
+        say("It was proved unconfined. See that students' cells need no network and no other file.")
 
 
 def _with_notebook(
