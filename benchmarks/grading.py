@@ -1,25 +1,26 @@
-"""A mock class of 30, from the handout to grades.csv, with every grade known beforehand.
+"""Two mock classes, with every grade known beforehand.
 
-Each student hands in every lesson, in a zip as Canvas exports it. An answer is the solution, a
-known mistake or the blank, at random. Three notebooks also loop, kill the kernel or are cut off.
+Each of 30 students hands in every lesson, in a zip as Canvas exports it. An answer is the solution,
+a known mistake or the blank, at random. Three notebooks also loop, kill the kernel or are cut off.
+
+The other class is of 150, for a race with otter-grader: see `grading_race`.
 """
 
 import csv
 import json
 import random
 import subprocess
-import sys
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 from zipfile import ZIP_DEFLATED, ZipFile
 
+from benchmarks.grading_race import VSM, race
 from benchmarks.timing import seconds
 from vsm_lessons.course.sources import Source, sources
 from vsm_lessons.exercises import exercises_of
 from vsm_lessons.support.work import cores
 
-VSM = [sys.executable, "-m", "vsm_lessons"]
 STUDENTS = 30
 MISHAPS = {0: "while True: pass", 1: "import os; os._exit(1)"}
 
@@ -85,4 +86,5 @@ def run(keep: Path | None = None) -> dict[str, Any]:
         "rows": len(rows),
         "rows_as_expected": sum(got.get(key) == status for key, status in expected.items()),
         "seconds": round(taken, 1),
+        "race": race(),
     }
