@@ -23,8 +23,8 @@ from vsm_lessons.course.assignments import handouts
 from vsm_lessons.course.assignments.drafting import draft
 from vsm_lessons.course.editions import as_bytes
 from vsm_lessons.grading.assignments import building, marked
-from vsm_lessons.grading.gradescope import autograder
-from vsm_lessons.grading.gradescope.wheel import wheel
+from vsm_lessons.grading.assignments.gradescope import autograder
+from vsm_lessons.grading.assignments.gradescope.wheel import wheel
 from vsm_lessons.grading.kernel import Limits
 
 RIGHT = "def lengths(terms): return [len(t) for t in terms if t not in stop]"

@@ -9,10 +9,10 @@ from vsm_lessons.course.assignments import handouts
 from vsm_lessons.course.assignments.drafting import Draft, draft
 from vsm_lessons.course.editions import as_bytes
 from vsm_lessons.errors import InputError
+from vsm_lessons.grading.assignments.gradescope import packing
 from vsm_lessons.grading.assignments.marked import as_scheme
 from vsm_lessons.grading.assignments.proving import prove
 from vsm_lessons.grading.confinement.proof import Unconfined
-from vsm_lessons.grading.gradescope import packing
 from vsm_lessons.grading.kernel import Limits
 from vsm_lessons.grading.scheme import Scheme
 from vsm_lessons.support.exported import Exported

@@ -17,9 +17,9 @@ from vsm_lessons.course.assignments import handouts
 from vsm_lessons.course.assignments.drafting import Draft, draft
 from vsm_lessons.course.assignments.reading import read
 from vsm_lessons.datasets import downloads, encoders
+from vsm_lessons.grading.assignments.gradescope.wheel import wheel, zipped
 from vsm_lessons.grading.assignments.marked import as_scheme
 from vsm_lessons.grading.confinement import places
-from vsm_lessons.grading.gradescope.wheel import wheel, zipped
 from vsm_lessons.support.paths import NOTEBOOKS
 
 _SCRIPTS = ("setup.sh", "run_autograder")

@@ -24,4 +24,4 @@ done
 # Students' code runs as another user. It gets none of the solutions, the lessons' included.
 chmod -R go+rX fetched
 chmod go= source venv/lib/python*/site-packages/vsm_lessons/notebooks
-venv/bin/python -m vsm_lessons.grading.gradescope.autograder "source/$SOURCE"
+venv/bin/python -m vsm_lessons.grading.assignments.gradescope.autograder "source/$SOURCE"
