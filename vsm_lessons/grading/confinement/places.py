@@ -31,7 +31,7 @@ _SYSTEM = """
 def readable() -> list[Path]:
     """Folders and files, which may be read but for what is `hidden` in them."""
     fetched = [downloads.folder() / download.file for download in downloads.DOWNLOADS.values()]
-    return [*_install(), *_existing([*fetched, *encoders.folder().glob("*--*")])]
+    return [*_outermost(), *_existing([*fetched, *encoders.folder().glob("*--*")])]
 
 
 @cache
@@ -63,6 +63,11 @@ def check_private(paths: Iterable[Path]) -> None:
         raise InputError(
             f"{path} lies within the install, which students' code may read. Move it out of there."
         )
+
+
+@cache
+def _outermost() -> list[Path]:
+    return [place for place in _install() if set(place.parents).isdisjoint(_install())]
 
 
 @cache

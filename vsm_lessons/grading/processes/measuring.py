@@ -4,7 +4,6 @@ import os
 import time
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
-from glob import glob
 from pathlib import Path
 from stat import S_ISREG
 from threading import Lock
@@ -47,10 +46,11 @@ def memory(processes: Iterable[psutil.Process]) -> int:
 def disk(folder: Path, processes: Iterable[psutil.Process] = ()) -> float:
     """The bytes in a folder, and on Linux in the deleted files that these processes hold open."""
     deleted = {}
-    for link in (link for process in processes for link in glob(f"/proc/{process.pid}/fd/*")):
-        with suppress(OSError):
-            if S_ISREG((file := os.stat(link)).st_mode) and not file.st_nlink:
-                deleted[file.st_ino] = file.st_size
+    for process in processes:
+        with suppress(OSError), os.scandir(f"/proc/{process.pid}/fd") as links:
+            for file in map(os.stat, links):
+                if S_ISREG(file.st_mode) and not file.st_nlink:
+                    deleted[file.st_ino] = file.st_size
     try:
         return sum(deleted.values()) + sum(_sizes(str(folder)))
     except (OSError, RecursionError):  # a folder that cannot be listed could hold any amount
