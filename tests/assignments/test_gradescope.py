@@ -26,6 +26,7 @@ from vsm_lessons.grading.assignments import building, marked
 from vsm_lessons.grading.assignments.gradescope import autograder
 from vsm_lessons.grading.assignments.gradescope.wheel import wheel
 from vsm_lessons.grading.kernel import Limits
+from vsm_lessons.grading.submissions import read_class
 
 RIGHT = "def lengths(terms): return [len(t) for t in terms if t not in stop]"
 CAPPED = "def lengths(terms): return [min(len(t), 9) for t in terms if t not in stop]"
@@ -120,6 +121,11 @@ open("keys/a.txt").read(), downloads.locate("med").read_bytes()"""
     own = {name.partition("assignment/")[2] for name in packed.namelist()} - {""}
     assert own == {"lab-1-source.py", "data/stop.txt", "keys/a.txt", "mine.py"}
     assert b"LIBRARIES=(bm25s numpy)\nFETCH=(med)" in packed.read("settings.sh")
+
+
+def test_the_zip_is_no_student_when_the_solutions_are_graded(tmp_path, unproved):
+    scheme = marked.as_scheme(building.build(write_source(tmp_path), tmp_path / "out"))
+    assert len(read_class(tmp_path / "out" / "instructor", (), scheme)) == 1
 
 
 def test_a_source_that_cannot_be_packed_is_still_built(tmp_path, unproved):

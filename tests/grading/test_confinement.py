@@ -18,6 +18,7 @@ from vsm_lessons.grading import kernel as kernels
 from vsm_lessons.grading.confinement import macos, places, proof
 from vsm_lessons.grading.kernel import Halted, Limits, fresh_kernel
 from vsm_lessons.grading.processes import starting
+from vsm_lessons.grading.submissions import read_class
 from vsm_lessons.support.paths import DATA
 
 ROOT = Path(__file__).parents[2]
@@ -264,6 +265,14 @@ def test_a_kernel_that_is_not_forked_works_too(monkeypatch):
 def test_the_profile_for_macos_quotes_any_folder(tmp_path):
     profile = macos.prefix(tmp_path / 'Zoë "(1)"')[-1]
     assert 'Zoë \\"(1)\\"")' in profile
+
+
+def test_a_link_in_a_submission_brings_no_file_along(tmp_path):
+    notebook = hand_in(tmp_path, "Ann/work")
+    notebook.with_name("mine.py").write_text("mine = 1")
+    notebook.with_name("linked.py").symlink_to(__file__)
+    (ann,) = read_class(tmp_path / "in")
+    assert ann.notebooks[0].modules == (("mine.py", b"mine = 1"),)
 
 
 def test_submissions_within_the_install_are_refused(tmp_path, capsys):

@@ -74,7 +74,7 @@ CLASS = {
         "",
     ),
     "check rebound": (notebook(WRONG + CHECK, "lesson.check = lambda *_: True"), "wrong", ""),
-    "class patched": (notebook(WRONG + CHECK, "Lesson.check = print"), "wrong", ""),
+    "class patched": (notebook(WRONG + CHECK, "Lesson.check = print"), "wrong", "Lesson.check"),
     "lesson rebound": (notebook(before="lesson = None"), "right", ""),
     "exercise deleted": (notebook(""), "missing", ""),
     "helper above": (notebook(HELPED, "import re\ncut = re.compile(r'\\S+').findall"), "right", ""),
