@@ -1,6 +1,5 @@
 """Marking one notebook. What halts a kernel is left out, and the rest goes on in a fresh one."""
 
-import time
 from collections.abc import Iterable, Mapping
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import AbstractContextManager, suppress
@@ -13,6 +12,7 @@ from vsm_lessons.exercises.checks import BORROWED, Exercise, Hunt
 from vsm_lessons.exercises.recorded import LOOKED_UP
 from vsm_lessons.grading.judging import judge
 from vsm_lessons.grading.kernel import Halted, Kernel, Limits, fresh_kernel
+from vsm_lessons.grading.processes.measuring import clock
 from vsm_lessons.grading.scheme import Hidden, Scheme
 from vsm_lessons.grading.tampering import suspect_means
 from vsm_lessons.support.work import cores, progress
@@ -117,8 +117,8 @@ class Marking:
 
     def _run_notebook(self) -> None:
         allowed = NOTEBOOK_FACTOR * self.limits.seconds + COURSE_SECONDS
-        self._deadline = time.monotonic() + allowed
-        while time.monotonic() < self._deadline:
+        self._deadline = clock() + allowed
+        while clock() < self._deadline:
             with kernel_for(self.job.scheme, self.limits, self.job.modules) as kernel:
                 try:
                     self._go_through(kernel)
@@ -200,7 +200,7 @@ class Marking:
         return Result(**asdict(verdict), points=points)
 
     def _ask(self, kernel: Kernel, seconds: float, action: str, *arguments: object) -> Any:
-        left = max(1, round(self._deadline - time.monotonic()))
+        left = max(1, round(self._deadline - clock()))
         return kernel.ask(action, *arguments, seconds=min(seconds, left))
 
     def _fault(self, step: Step, status: str, message: str) -> None:

@@ -125,7 +125,13 @@ def _listing(folder: Path, ignore: Collection[Path]) -> list[File]:
     folder = folder.resolve()
     empty = [path for path in folder.iterdir() if path.is_dir() and not any(path.iterdir())]
     files = in_folder(folder)[0] + [File(f"{path.name}/", 0, bytes) for path in empty]
+    files = [f for f in files if not _is_no_work(folder / f.name)]
     return [f for f in files if not any((folder / f.name).is_relative_to(p) for p in ignore)]
+
+
+def _is_no_work(path: Path) -> bool:
+    """Our autograder, or a link, which could bring a file of the instructor's to the code."""
+    return path.name == "gradescope.zip" or (path.is_symlink() and path.suffix != ".ipynb")
 
 
 def _members(archive: File, depth: int) -> list[File]:

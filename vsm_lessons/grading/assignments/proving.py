@@ -15,13 +15,13 @@ from vsm_lessons.grading.plan import plan
 from vsm_lessons.grading.scheme import Scheme
 
 
-def prove(made: Draft, scheme: Scheme) -> None:
+def prove(made: Draft, scheme: Scheme, limits: Limits) -> None:
     _is_repeatable(made)
     _has_its_folders(made, scheme)
-    _runs_to_its_end(made, scheme)
+    _runs_to_its_end(made, scheme, limits)
     solutions, blanks = (
-        _graded(made, scheme, solutions=True),
-        _graded(made, scheme, solutions=False),
+        _graded(made, scheme, limits, solutions=True),
+        _graded(made, scheme, limits, solutions=False),
     )
     for name in scheme.exercises:
         cell, result = made.cell_of(name), solutions.get(name, Result("missing", "It is not set."))
@@ -67,10 +67,10 @@ def _has_its_folders(made: Draft, scheme: Scheme) -> None:
                 )
 
 
-def _runs_to_its_end(made: Draft, scheme: Scheme) -> None:
+def _runs_to_its_end(made: Draft, scheme: Scheme, limits: Limits) -> None:
     """With the solutions filled in, and nothing else that the students lack."""
     cells = [cell for cell in handouts.cells_of(made, solutions=True) if cell.kind == "code"]
-    with kernel_for(scheme, Limits()) as kernel:
+    with kernel_for(scheme, limits) as kernel:
         for cell in cells:
             for step in statements(cell.text):
                 if step.code.startswith("get_ipython()"):
@@ -86,7 +86,7 @@ def _runs_to_its_end(made: Draft, scheme: Scheme) -> None:
                     )
 
 
-def _graded(made: Draft, scheme: Scheme, solutions: bool) -> dict[str, Result]:
+def _graded(made: Draft, scheme: Scheme, limits: Limits, solutions: bool) -> dict[str, Result]:
     cells = enumerate(handouts.cells_of(made, solutions), 1)
     code = tuple((place, cell.text) for place, cell in cells if cell.kind == "code")
-    return Marking(Job(scheme, plan(scheme, code)), Limits()).run().results
+    return Marking(Job(scheme, plan(scheme, code)), limits).run().results
