@@ -16,7 +16,7 @@ from vsm_lessons.errors import InputError
 
 QUICK = ["tfidf", "bm25", "lsa", "commands", "lessons"]
 MODELS = ["glove", "skipgram", "analogies", "nplm", "encoder", "dense", "cells"]
-OTHERS = ["scale", "chinese", "pdfs", "obvious", "grading", "assignment"]
+OTHERS = ["cold", "scale", "chinese", "pdfs", "obvious", "grading", "assignment"]
 
 
 def print_figures(name: str, figures: dict[str, Any]) -> None:

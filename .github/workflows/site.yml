@@ -1,4 +1,5 @@
-# Publishes the run lessons. In the repository's settings, set Pages' source to "GitHub Actions".
+# Publishes the run lessons, and the notebooks that the Colab links open.
+# In the repository's settings, set Pages' source to "GitHub Actions".
 name: Site
 
 on:
@@ -30,6 +31,36 @@ jobs:
       - uses: actions/upload-pages-artifact@v3
         with:
           path: site
+      - run: sudo apt-get update && sudo apt-get install -y fonts-liberation # for the diagrams
+      - run: vsm export learner --standalone -o colab
+      - run: vsm export learner --standalone --no-solutions -o colab/no-solutions
+      - uses: actions/upload-artifact@v4
+        with:
+          name: colab
+          path: colab
+          retention-days: 1
+
+  colab:
+    needs: build
+    runs-on: ubuntu-latest
+    timeout-minutes: 10
+    permissions: # only this job, which runs none of the course's code or dependencies
+      contents: write
+    steps:
+      - uses: actions/download-artifact@v5
+        with:
+          name: colab
+          path: built
+      - name: Put the notebooks in place of the branch colab-notebooks
+        env:
+          GH_TOKEN: ${{ github.token }}
+        run: |
+          git init --quiet # outside the download, so that nothing in that is git's own
+          git --work-tree=built add -- '*.ipynb'
+          git -c user.name="github-actions[bot]" -c user.email="github-actions[bot]@users.noreply.github.com" \
+            commit --quiet --message "Standalone notebooks of $GITHUB_SHA"
+          gh auth setup-git
+          git push --force "$GITHUB_SERVER_URL/$GITHUB_REPOSITORY" HEAD:refs/heads/colab-notebooks
 
   publish:
     needs: build

@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from vsm_lessons.cli import common, reading
+from vsm_lessons.cli import common, course, reading
 from vsm_lessons.files.options import Options
 
 app = typer.Typer(
@@ -46,6 +46,8 @@ def new(
 def build(
     file: SourceArgument,
     folder: Annotated[Path, typer.Option("--output", "-o", help="The folder to write to.")],
+    standalone: course.StandaloneOption = False,
+    source: course.PipOption = None,
     as_json: common.JsonOption = False,
 ) -> None:
     """Prove an assignment, and write FOLDER/student and FOLDER/instructor. This runs FILE.
@@ -54,7 +56,8 @@ def build(
     """
     from vsm_lessons.grading.assignments import building
 
-    made = building.build(file.expanduser(), folder.expanduser(), common.say)
+    source = course.source_for(standalone, source)
+    made = building.build(file.expanduser(), folder.expanduser(), common.say, source)
     common.print_rows(building.summary(made), as_json)
     common.say(
         f"The solutions pass, and the blanks fail. Hand out {folder / building.STUDENT}, "

@@ -9,6 +9,23 @@ from vsm_lessons.cli import common
 from vsm_lessons.course.lab import DEFAULT_FOLDER
 from vsm_lessons.errors import InputError
 
+StandaloneOption = Annotated[
+    bool, typer.Option("--standalone", help="Notebooks that need no other file, as on Colab.")
+]
+PipOption = Annotated[
+    str | None,
+    typer.Option("--source", metavar="URL", help="What a standalone notebook has pip install."),
+]
+
+
+def source_for(standalone: bool, source: str | None) -> str | None:
+    """What those two options ask a notebook to install."""
+    from vsm_lessons.publishing.links import pip_source
+
+    if source and not standalone:
+        raise InputError("--source is what a standalone notebook installs. Add --standalone.")
+    return pip_source(source) if standalone else None
+
 
 def lab(context: typer.Context) -> None:
     """Open the course in JupyterLab.
@@ -33,6 +50,7 @@ def lab(context: typer.Context) -> None:
 
 def update(
     folder: Annotated[Path, typer.Argument(help="The folder of your lessons.")] = DEFAULT_FOLDER,
+    source: PipOption = None,
 ) -> None:
     """Bring worked lessons to today's edition, with your answers and your own cells in them.
 
@@ -41,7 +59,8 @@ def update(
     from vsm_lessons.course.workspace import update_lessons
 
     is_here = folder == DEFAULT_FOLDER and not folder.exists()  # as in JupyterLab's terminal
-    common.say(str(update_lessons(Path.cwd() if is_here else folder.expanduser())))
+    folder = Path.cwd() if is_here else folder.expanduser()
+    common.say(str(update_lessons(folder, source_for(bool(source), source))))
 
 
 def export(
@@ -63,8 +82,13 @@ def export(
     with_solutions: Annotated[
         bool, typer.Option("--with-solutions", help="Show an assignment's solutions.")
     ] = False,
+    standalone: StandaloneOption = False,
+    source: PipOption = None,
 ) -> None:
-    """Write the lessons as notebooks, as slides or as a site. Your own work is not replaced."""
+    """Write the lessons as notebooks, as slides or as a site. Your own work is not replaced.
+
+    Standalone notebooks install this commit of the git remote, unless you give --source.
+    """
     from vsm_lessons.course import editions
 
     folder, numbers = folder.expanduser(), lessons.replace(",", " ").split()
@@ -72,6 +96,8 @@ def export(
         raise InputError("That edition is the solutions. Try: vsm export learner --no-solutions")
     if with_solutions and (no_solutions or not assignment):
         raise InputError("--with-solutions goes with --assignment, and not with --no-solutions.")
+    if (standalone or source) and edition in ("slides", "html"):
+        raise InputError("Only notebooks can be standalone. Try: vsm export learner --standalone")
     if assignment:
         from vsm_lessons.publishing import assignments
 
@@ -83,9 +109,11 @@ def export(
         write = assignments.slides if edition == "slides" else assignments.page
         common.say(f"Wrote {write(assignment.expanduser(), folder, with_solutions, common.say)}.")
     elif edition == "html":
-        from vsm_lessons.publishing import site
+        from vsm_lessons.publishing import links, site
 
-        index = site.export(folder, numbers, solutions=not no_solutions, say=common.say)
+        index = site.export(
+            folder, numbers, not no_solutions, common.say, links.course_repository()
+        )
         common.say(f"Open {index} in a browser.")
     else:
         from vsm_lessons.publishing import notebooks
@@ -93,7 +121,7 @@ def export(
         kind: editions.Edition = (
             "no-solutions" if edition == "learner" and no_solutions else edition
         )
-        written = notebooks.export(kind, folder, numbers)
+        written = notebooks.export(kind, folder, numbers, source_for(standalone, source))
         common.say(f"{folder}: {written}.")
         if written.outdated:
             common.say(

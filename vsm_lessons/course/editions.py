@@ -2,14 +2,14 @@
 
 import re
 import sys
-from collections.abc import Sequence
-from typing import Literal
+from collections.abc import Mapping, Sequence
+from typing import Any, Literal
 
 import nbformat
 from nbformat import NotebookNode
 
+from vsm_lessons.course.cells import FORMAT, digests
 from vsm_lessons.course.sources import Source, blank, solved, source, sources, tags_of
-from vsm_lessons.course.worked import FORMAT, digests
 from vsm_lessons.support.paths import DIAGRAMS, NOTEBOOKS
 
 Edition = Literal["learner", "solutions", "no-solutions", "slides"]
@@ -58,9 +58,9 @@ def chosen(numbers: Sequence[str]) -> list[Source]:
     return [source(number) for number in sorted({n.zfill(2) for n in numbers})] or sources()
 
 
-def as_bytes(book: NotebookNode) -> bytes:
+def as_bytes(book: Mapping[str, Any]) -> bytes:
     """The same notebook always gives the same bytes."""
-    return (nbformat.writes(book) + "\n").encode()
+    return (nbformat.writes(nbformat.from_dict(book)) + "\n").encode()
 
 
 def rebuild(numbers: Sequence[str]) -> None:

@@ -6,7 +6,8 @@ from collections.abc import Collection
 from copy import deepcopy
 from itertools import count
 
-from vsm_lessons.course.worked import Cell, Worked, digest, text_of
+from vsm_lessons.course.cells import Cell, digest, text_of
+from vsm_lessons.course.worked import Worked
 
 _NOTE = "*The next cell is your own version of a cell from the earlier edition.*"
 
@@ -22,15 +23,15 @@ def merge(old: Worked, new: Cell, predicted: Collection[str] = ()) -> Cell:
     added: dict[int, list[Cell]] = defaultdict(list)
     taken: set[int] = set()
     place, last_run, resume_at = 0, -1, None
-    for cell in old.cells:
-        original = old.shipped.get(cell.get("id", ""))
+    for cell, original in zip(old.cells, _originals(old, cells), strict=True):
         is_theirs = digest(text_of(cell)) not in shipped
         twin = _twin(cell, original, new["cells"], place)
         if twin is not None and twin not in taken and (original or not is_theirs):
             place = twin
             if is_theirs:
                 taken.add(twin)
-                cells[twin] = _theirs(cell) | {"id": cells[twin]["id"]}
+                metadata = cell["metadata"] | cells[twin]["metadata"]  # its tags may have been lost
+                cells[twin] = _theirs(cell) | {"id": cells[twin]["id"], "metadata": metadata}
         else:
             if original or not is_theirs:
                 place = _most_like(cell, new["cells"], place)
@@ -54,6 +55,37 @@ def merge(old: Worked, new: Cell, predicted: Collection[str] = ()) -> Cell:
     if resume_at:
         metadata["vsm_lessons"]["place"] = old.about["place"] | {"cell": resume_at}
     return {**new, "cells": merged, "metadata": metadata}
+
+
+def _originals(old: Worked, cells: list[Cell]) -> list[str | None]:
+    """For each old cell, the digest of the course's cell that it began as, if it did."""
+    shipped, now = set(old.shipped.values()), [digest(text_of(cell)) for cell in old.cells]
+    by_id = [old.shipped.get(cell.get("id", "")) for cell in old.cells]
+    pairs = zip(by_id, now, strict=True)
+    if any(by_id) and all(was == it for was, it in pairs if was and it in shipped):
+        return by_id
+
+    # The ids are another program's. Each new cell that is not there looks for its edited self.
+    originals = [it if it in shipped else None for it in now]
+    today = [digest(text_of(cell)) for cell in cells]
+    reworded = min(shipped - {*now, *today}, default=None)
+    for place in sorted(range(len(cells)), key=lambda place: not _role(cells[place])):
+        was = today[place] if today[place] in shipped or _role(cells[place]) else reworded
+        free = [turn for turn, original in enumerate(originals) if not original]
+        if today[place] not in now and (found := _edited(cells, place, old.cells, free)):
+            originals[found[0]] = was
+    return originals
+
+
+def _edited(cells: list[Cell], place: int, old: list[Cell], free: list[int]) -> list[int]:
+    """Those of the `free` old cells that may be a version of the new one, the likeliest first."""
+    role = _role(cells[place])
+    same = [turn for turn in free if role and role == _role(old[turn])]
+    if role == "written" and not same:  # it has no words of ours, but follows the question
+        turn = _most_like(cells[place - 1], old, len(old)) + 1
+        return [turn] if turn in free and old[turn]["cell_type"] == "markdown" else []
+    best = _most_like(cells[place], [old[turn] for turn in free], -1)
+    return same or ([free[best]] if best >= 0 else [])
 
 
 def _theirs(cell: Cell) -> Cell:
@@ -95,7 +127,7 @@ def _most_like(cell: Cell, cells: list[Cell], otherwise: int) -> int:
         else 0
         for other in cells
     ]
-    return shares.index(max(shares)) if max(shares) >= 0.4 else otherwise
+    return shares.index(max(shares)) if max(shares, default=0) >= 0.4 else otherwise
 
 
 def _mark_as_run(cells: list[Cell], predicted: Collection[str]) -> None:

@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal
 
-from vsm_lessons.course.worked import digest
+from vsm_lessons.course.cells import digest
 
 Mark = Literal["tried", "solved", "predicted"]
 

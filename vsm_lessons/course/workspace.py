@@ -7,6 +7,7 @@ from pathlib import Path
 
 from vsm_lessons.course import updating
 from vsm_lessons.course.progress import Progress
+from vsm_lessons.course.standalone.first_cell import installed_from
 from vsm_lessons.course.worked import lessons_in
 from vsm_lessons.errors import InputError
 from vsm_lessons.support.exported import Exported
@@ -70,7 +71,7 @@ def copy_lessons(folder: Path) -> Written:
     """Add the lessons that are missing, and bring those that were never edited up to date."""
     written = _complete(folder, _editions(folder))
     for path, worked in updating.outdated(folder).items():
-        if worked.is_edited or path.name not in written.kept:
+        if worked.is_edited or worked.source or path.name not in written.kept:
             written.outdated.append(path.name)
         else:
             updating.update(path, worked)
@@ -79,15 +80,21 @@ def copy_lessons(folder: Path) -> Written:
     return written
 
 
-def update_lessons(folder: Path) -> updating.Updated:
-    """Bring every lesson in a folder up to date, with the learner's work in it."""
+def update_lessons(folder: Path, source: str | None = None) -> updating.Updated:
+    """Bring every lesson in a folder up to date, with the learner's work in it.
+
+    A standalone one will install `source`, or else this course from where pip got it.
+    """
     if not (editions := _editions(folder)):
         raise InputError(f"There are no lessons in {folder}. Name the folder that holds yours.")
     added = _complete(folder, editions).added
     updated = updating.Updated(added=added, has_decks="slides" in editions)
-    for path, worked in updating.outdated(folder).items():
-        updating.update(path, worked)
+    todays = source or installed_from()
+    for path, worked in updating.outdated(folder, source=source).items():
+        updating.update(path, worked, todays)
         updated.names.append(path.name)
+        if worked.source and not todays:
+            updated.old_sources.add(worked.source)
     return updated
 
 
@@ -96,13 +103,14 @@ def _complete(folder: Path, editions: set[str]) -> Written:
     is_learners = "learner" in editions or not editions
     wanted = [path for path in lessons() if is_learners or (folder / path.name).exists()]
     written = write_missing(((path.name, path.read_bytes()) for path in wanted), folder)
-    if wanted:  # an assignment brings the diagrams that it needs
+    if wanted and editions != {"standalone"}:  # an assignment brings the diagrams that it needs
         copy_diagrams(folder)
     return written
 
 
 def _editions(folder: Path) -> set[str]:
-    return {worked.about["edition"] for worked in lessons_in(folder).values()}
+    found = lessons_in(folder).values()
+    return {"standalone" if worked.source else worked.about["edition"] for worked in found}
 
 
 def last_worked_on(folder: Path) -> str:

@@ -13,6 +13,7 @@ from vsm_lessons.exercises.questions import Question
 from vsm_lessons.exercises.values import as_data, from_data, result_as_data
 
 FORMAT = 1
+CARRIED: dict[str, bytes] = {}  # files of checks that a standalone notebook brought, by name
 LOOKED_UP = "On the hidden cases it works out nothing new, as if it looked up the visible results."
 _ENOUGH_HIDDEN = 5  # a few may all be the one edge case that an honest answer missed
 
@@ -92,16 +93,17 @@ def write_checks(
 
 
 def read_checks(assignment: str) -> tuple[dict[str, Exercise | Hunt], dict[str, Question]]:
-    """The exercises and the questions, from the file in the current folder."""
+    """The exercises and the questions, from the notebook itself, or the file beside it."""
     path = Path(file_name(assignment))
-    if not path.is_file():
+    carried = CARRIED.get(path.name)
+    if not carried and not path.is_file():
         raise InputError(
             f"There is no lesson {assignment!r}: they go from {LESSONS[0]} to {LESSONS[-1]}. An "
             f"assignment needs its file {path} beside the notebook: keep the whole folder that "
-            "you were given together."
+            "you were given together. If you were given one notebook, run its first cell."
         )
     try:
-        checks = json.loads(path.read_bytes())
+        checks = json.loads(carried or path.read_bytes())
         if checks["format"] == FORMAT:
             return (
                 {name: _restored(name, stored) for name, stored in checks["exercises"].items()},

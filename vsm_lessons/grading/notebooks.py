@@ -11,7 +11,9 @@ from functools import cache
 from typing import Any
 
 from vsm_lessons.course.assignments.authoring import NAME
+from vsm_lessons.course.releases import recognise
 from vsm_lessons.course.sources import sources
+from vsm_lessons.course.standalone import plain
 from vsm_lessons.errors import InputError
 from vsm_lessons.exercises import LESSONS, Hunt, exercises_of
 from vsm_lessons.files import limits
@@ -81,7 +83,10 @@ def read_notebook(file: File, assignment: Scheme | None = None) -> Notebook:
 
 
 def _contents(content: bytes) -> tuple[dict[int, Cell], dict[str, Any], str]:
-    """The cells by their places, the course's metadata, and what damage was met."""
+    """The cells by their places, the course's metadata, and what damage was met.
+
+    What a standalone notebook adds is left out, so its first cell is never run.
+    """
     damage = ""
     try:
         whole = json.loads(content)
@@ -93,7 +98,7 @@ def _contents(content: bytes) -> tuple[dict[int, Cell], dict[str, Any], str]:
     for place, cell in enumerate(listed, 1):
         try:
             is_code = cell["cell_type"] == "code"
-            text = "".join(cell["source"] if is_code else cell.get("source", ""))
+            text = plain("".join(cell["source"] if is_code else cell.get("source", "")))
             if is_code:
                 limits.check_bytes("A cell", len(text), MAX_CODE_BYTES)
             tags = _mapping(cell, "metadata").get("tags")
@@ -101,7 +106,8 @@ def _contents(content: bytes) -> tuple[dict[int, Cell], dict[str, Any], str]:
             cells[place] = Cell(is_code, text[:MAX_CODE_BYTES], tags, str(cell.get("id")))
         except (LookupError, TypeError, InputError):
             damage = f"Cell {place} is damaged, or holds over {MAX_CODE_BYTES:,} characters."
-    return cells, _mapping(_mapping(whole, "metadata"), "vsm_lessons"), damage
+    about = _mapping(_mapping(whole, "metadata"), "vsm_lessons")
+    return cells, about or recognise([cell.text for cell in cells.values()]), damage
 
 
 def _answers_in_prose(

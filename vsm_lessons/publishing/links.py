@@ -1,16 +1,20 @@
-"""Links that open the course on Binder or on a JupyterHub, made from a git remote.
+"""Links to the course on Binder, Colab or a JupyterHub, and for pip, made from a git remote.
 
 A remote's address can hold a password or a token. So a link is built from the host and the path
 alone, and no message repeats an address.
 """
 
+import os
 import re
 import subprocess
 from dataclasses import dataclass
+from pathlib import Path
 from urllib.parse import quote, urlencode
 
 from vsm_lessons.course.workspace import lessons
 from vsm_lessons.errors import InputError
+
+COLAB_BRANCH = "colab-notebooks"  # where .github/workflows/site.yml keeps standalone notebooks
 
 _HOST = r"(?P<host>[\w-]+(?:\.[\w-]+)*)"
 _PATH = r"(?P<path>[\w.~%+/-]*)"
@@ -41,6 +45,10 @@ class Repository:
     def name(self) -> str:
         return self.path.removesuffix(".git")
 
+    @property
+    def is_on_github(self) -> bool:
+        return self.site.partition("://")[2] == "github.com"
+
 
 def repository(address: str) -> Repository:
     """Where anybody can clone from. An ssh remote is taken to have the same path over https.
@@ -64,6 +72,10 @@ def remote_address(remote: str | None = None) -> str:
     """The address of a remote of the current folder: the one named, or origin, or the only one."""
     if remote and ":" in remote:
         return remote
+    return _git("remote", "get-url", "--", _remote_name(remote)).strip()
+
+
+def _remote_name(remote: str | None = None) -> str:
     names = _git("remote").split()
     if not names:
         raise InputError(
@@ -73,7 +85,45 @@ def remote_address(remote: str | None = None) -> str:
     remote = remote or (names[0] if len(names) == 1 else "origin")
     if remote not in names:
         raise InputError(f"Name one of this repository's remotes: {', '.join(names)}.")
-    return _git("remote", "get-url", "--", remote).strip()
+    return remote
+
+
+def course_repository() -> Repository | None:
+    """Where the current folder's repository is published, if that is a clone of the course."""
+    try:
+        _git("cat-file", "-e", "HEAD:vsm_lessons/__init__.py")
+        return repository(remote_address())
+    except InputError:
+        return None
+
+
+def pip_source(given: str | None = None) -> str:
+    """What a standalone notebook installs: what is given, or else this commit of the remote."""
+    if given:
+        path = Path(given).expanduser()  # the notebook will run in another folder
+        return str(path.resolve()) if os.path.exists(path) else given
+    ask = "name what pip should install: --source URL"
+    if not (repo := course_repository()):
+        raise InputError(
+            f"This is no clone of the course with a public remote. Run it in one, or {ask}"
+        )
+    if _git("status", "--porcelain", "--", ":/vsm_lessons", ":/notebooks/source", ":/data"):
+        raise InputError(f"The course has changes that no commit holds. Commit and push, or {ask}")
+    if not _git("for-each-ref", "--contains", "HEAD", f"refs/remotes/{_remote_name()}"):
+        raise InputError(f"The remote does not have this commit. Push it, or {ask}")
+    commit = _git("rev-parse", "HEAD").strip()
+    if repo.is_on_github:  # a zip needs no git on the learner's computer
+        return f"https://github.com/{repo.name}/archive/{commit}.zip"
+    return f"git+{repo.address}@{commit}"
+
+
+def colab_links(repo: Repository | None, solutions: bool = True) -> dict[str, str]:
+    """A link for each lesson, by its number. There are none unless the repository is on GitHub."""
+    if not repo or not repo.is_on_github:
+        return {}
+    folder = COLAB_BRANCH if solutions else f"{COLAB_BRANCH}/no-solutions"
+    base = f"https://colab.research.google.com/github/{repo.name}/blob/{folder}"
+    return {path.name[:2]: f"{base}/{path.name}" for path in lessons()}
 
 
 def binder_link(repo: Repository, branch: str | None = None) -> str:

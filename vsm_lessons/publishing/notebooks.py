@@ -6,6 +6,7 @@ from pathlib import Path
 
 from vsm_lessons.course.editions import SET_UP, Edition, as_bytes, chosen, notebook
 from vsm_lessons.course.sources import sources
+from vsm_lessons.course.standalone import standalone_lesson
 from vsm_lessons.course.worked import parse
 from vsm_lessons.course.workspace import Written, copy_diagrams, write_missing
 from vsm_lessons.errors import InputError
@@ -13,26 +14,31 @@ from vsm_lessons.publishing.slides import as_deck
 from vsm_lessons.support.writing import superseding
 
 
-def files(edition: Edition, numbers: Sequence[str] = ()) -> Iterable[tuple[str, bytes]]:
-    """The name and bytes of each notebook."""
+def files(
+    edition: Edition, numbers: Sequence[str] = (), source: str | None = None
+) -> Iterable[tuple[str, bytes]]:
+    """The name and bytes of each notebook. Given a source for pip, they are standalone."""
     for lesson in chosen(numbers):
         book = notebook(lesson, edition)
-        yield lesson.notebook_name, as_bytes(as_deck(book) if edition == "slides" else book)
+        book = as_deck(book) if edition == "slides" else book
+        yield lesson.notebook_name, as_bytes(standalone_lesson(book, source) if source else book)
 
 
-def export(edition: Edition, folder: Path, numbers: Sequence[str] = ()) -> Written:
+def export(
+    edition: Edition, folder: Path, numbers: Sequence[str] = (), source: str | None = None
+) -> Written:
     """Write an edition to a folder. A notebook that is already there is left alone.
 
     But an older deck whose cells were not edited makes way for today's, and is kept in `earlier`.
     """
-    made = list(files(edition, numbers))
+    made = list(files(edition, numbers, source))
     for path in (folder / lesson.notebook_name for lesson in sources()):
-        if path.is_file() and _is_another(path.read_bytes(), edition):
+        if path.is_file() and _is_another(path.read_bytes(), edition, bool(source)):
             raise InputError(f"{path} is of another edition. Choose a new folder.")
     written = write_missing(made, folder)
     for name, content in made:
         old, new = parse((folder / name).read_bytes()), parse(content)
-        if not old or not new or old.shipped == new.shipped:
+        if not old or not new or (old.shipped, old.source) == (new.shipped, new.source):
             continue
         if edition == "slides" and not old.is_edited:
             with superseding(folder / name) as draft:  # its slide types may have been changed
@@ -41,12 +47,14 @@ def export(edition: Edition, folder: Path, numbers: Sequence[str] = ()) -> Writt
             written.kept.remove(name)
         else:
             written.outdated.append(name)
-    copy_diagrams(folder)
+    if not source:
+        copy_diagrams(folder)
     return written
 
 
-def _is_another(content: bytes, edition: Edition) -> bool:
+def _is_another(content: bytes, edition: Edition, is_standalone: bool) -> bool:
     """Editions are not mixed, or one that shows solutions might be handed out with the rest."""
     stated = re.search(rb'"edition": *"([\w-]+)"', content)
     lacks_set_up = edition in SET_UP and SET_UP[edition].split()[-1].encode() not in content
-    return lacks_set_up or (stated is not None and stated[1].decode() != edition)
+    differs = (worked := parse(content)) is not None and bool(worked.source) != is_standalone
+    return lacks_set_up or differs or (stated is not None and stated[1].decode() != edition)

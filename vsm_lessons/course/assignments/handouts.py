@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from pathlib import Path, PurePosixPath
 from typing import Any
@@ -13,9 +13,10 @@ from nbformat import NotebookNode
 
 from vsm_lessons.course.assignments.drafting import Draft
 from vsm_lessons.course.assignments.reading import CHECK, MAX_BYTES, Cell
-from vsm_lessons.course.editions import METADATA
+from vsm_lessons.course.cells import FORMAT, digest, digests
+from vsm_lessons.course.editions import METADATA, as_bytes
 from vsm_lessons.course.sources import blank, solved
-from vsm_lessons.course.worked import FORMAT, digest, digests
+from vsm_lessons.course.standalone import standalone
 from vsm_lessons.errors import InputError
 from vsm_lessons.exercises import recorded
 from vsm_lessons.exercises.checks import Exercise, Hunt
@@ -26,6 +27,7 @@ from vsm_lessons.files.sources import File, in_folder, is_hidden, on_disk
 from vsm_lessons.support.paths import NOTEBOOKS
 
 _PICTURE = re.compile(r"""(?:!\[(?:[^\]]|\](?!\())*\]\(|<img [^>]*src=["'])(?!\w+:)([^)\s"']+)""")
+ANY_FILE = r'[^):#\s"]+\.\w+'
 _SECRET = re.compile(rb"# (BEGIN )?SOLUTION|= Assignment\(|\"edition\": *\"solutions\"")
 _CODE_IN_BYTES = (".pkl", ".pickle", ".joblib", ".pyc")
 
@@ -71,6 +73,17 @@ def notebook(draft: Draft, solutions: bool, is_deck: bool = False) -> NotebookNo
         "asked": asked(draft),
     }
     return nbformat.v4.new_notebook(cells=cells, metadata=METADATA | {"vsm_lessons": about})
+
+
+def edition(
+    draft: Draft, files: Mapping[str, bytes], solutions: bool, source: str | None = None
+) -> dict[str, bytes]:
+    """The notebook with its `files` and pictures: beside it, or inside if it installs `source`."""
+    name = f"{draft.id}{'-solutions' * solutions}.ipynb"
+    book, shown = notebook(draft, solutions), pictures(draft, cells_of(draft, solutions))
+    if source:
+        return {name: as_bytes(standalone(book, source, shown, ANY_FILE, files))}
+    return {**files, **shown, name: as_bytes(book)}
 
 
 def asked(draft: Draft) -> dict[str, str]:

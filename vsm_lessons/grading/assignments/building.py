@@ -1,13 +1,12 @@
 """Writing an assignment's two folders. Each is made anew, so nothing stale stays in it."""
 
 import shutil
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
 
 from vsm_lessons.course.assignments import handouts
 from vsm_lessons.course.assignments.drafting import Draft, draft
-from vsm_lessons.course.editions import as_bytes
 from vsm_lessons.errors import InputError
 from vsm_lessons.grading.assignments.gradescope import packing
 from vsm_lessons.grading.assignments.marked import as_scheme
@@ -22,16 +21,21 @@ STUDENT, INSTRUCTOR = "student", "instructor"
 GRADESCOPE = "gradescope.zip"
 
 
-def build(path: Path, folder: Path, say: Callable[[str], object] = lambda _: None) -> Draft:
-    """Nothing is written unless the assignment is proved."""
+def build(
+    path: Path,
+    folder: Path,
+    say: Callable[[str], object] = lambda _: None,
+    source: str | None = None,
+) -> Draft:
+    """Nothing is written unless it is proved. Given a source for pip, the notebooks stand alone."""
     with packing.files_opened() as opened:
         made = draft(path)
     record = f".built-{made.id}.json"
     _check_place(path, folder, record)
     scheme = as_scheme(made)
-    student = _with_notebook(made, f"{made.id}.ipynb", scheme.files, solutions=False)
-    instructor = _with_notebook(made, f"{made.id}-solutions.ipynb", scheme.files, solutions=True)
-    instructor |= handouts.pictures(made, made.cells)
+    student = handouts.edition(made, scheme.files, solutions=False, source=source)
+    instructor = handouts.edition(made, scheme.files, solutions=True, source=source)
+    instructor |= {**scheme.files, **handouts.pictures(made, made.cells)}
     instructor[f"{made.id}-source{path.suffix.lower()}"] = path.read_bytes()
     _prove(made, scheme, say)
     try:
@@ -76,13 +80,6 @@ def _prove(made: Draft, scheme: Scheme, say: Callable[[str], object]) -> None:
     except Unconfined:
         prove(made, scheme, Limits(trust=True))
         say("It was proved unconfined. See that students' cells need no network and no other file.")
-
-
-def _with_notebook(
-    made: Draft, name: str, files: Mapping[str, bytes], solutions: bool
-) -> dict[str, bytes]:
-    book = as_bytes(handouts.notebook(made, solutions))
-    return {**files, **handouts.pictures(made, handouts.cells_of(made, solutions)), name: book}
 
 
 def _check_place(path: Path, folder: Path, record: str) -> None:

@@ -6,6 +6,7 @@ from pathlib import Path
 from vsm_lessons.course import editions
 from vsm_lessons.course.sources import sources
 from vsm_lessons.errors import InputError
+from vsm_lessons.publishing.links import Repository, colab_links
 from vsm_lessons.publishing.site import pages
 from vsm_lessons.publishing.site.running import run
 from vsm_lessons.support.exported import Exported
@@ -18,11 +19,12 @@ def export(
     numbers: Sequence[str] = (),
     solutions: bool = True,
     say: Callable[[str], object] = lambda message: None,
+    repo: Repository | None = None,
 ) -> Path:
     """Run the lessons, write their pages, and give the index's path.
 
     Only the pages of an earlier export are replaced, and only once every lesson has run. One that
-    was edited since then is moved to the folder `earlier`.
+    was edited since then is moved to the folder `earlier`. Each opens in Colab from `repo`.
     """
     lessons = editions.chosen(numbers)
     site, index = Exported(folder, f"{pages.ASSETS}/exported.json"), folder / "index.html"
@@ -43,7 +45,8 @@ def export(
     for lesson in lessons:
         say(f"Running lesson {lesson.number}: {lesson.title}")
         cells = run(editions.notebook(lesson, "learner")).cells
-        files[pages.name(lesson)] = pages.lesson_page(lesson, cells, lessons, solutions)
+        colab = colab_links(repo, solutions).get(lesson.number)
+        files[pages.name(lesson)] = pages.lesson_page(lesson, cells, lessons, solutions, colab)
     diagrams = {
         f"{DIAGRAMS.name}/{name}": (DIAGRAMS / name).read_bytes()
         for lesson in lessons

@@ -56,7 +56,11 @@ def index(lessons: list[Source]) -> str:
 
 
 def lesson_page(
-    lesson: Source, cells: list[NotebookNode], lessons: list[Source], solutions: bool
+    lesson: Source,
+    cells: list[NotebookNode],
+    lessons: list[Source],
+    solutions: bool,
+    colab: str | None = None,
 ) -> str:
     place = lessons.index(lesson)
     left_out = {"written"} if solutions else {"written", "model-answer"}
@@ -65,6 +69,7 @@ def lesson_page(
     return _page(
         title=f"{lesson.number} · {lesson.title}",
         body=Markup(_relink(body, lessons)),
+        colab=colab,
         previous=lessons[place - 1] if place else None,
         next=lessons[place + 1] if lesson != lessons[-1] else None,
     )
