@@ -13,9 +13,10 @@ from nbformat.v4 import new_code_cell, new_markdown_cell
 
 from vsm_lessons.cli import main
 from vsm_lessons.course import packing, updating, workspace
+from vsm_lessons.course.cells import FORMAT, digest, digests, text_of
 from vsm_lessons.course.merging import merge
 from vsm_lessons.course.progress import Progress
-from vsm_lessons.course.worked import FORMAT, digest, digests, lessons_in, parse, text_of
+from vsm_lessons.course.worked import lessons_in, parse
 from vsm_lessons.course.workspace import copy_lessons, last_worked_on, lessons, update_lessons
 from vsm_lessons.publishing import notebooks
 

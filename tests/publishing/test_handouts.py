@@ -11,9 +11,10 @@ import pytest
 from vsm_lessons.cli import main
 from vsm_lessons.course import lab
 from vsm_lessons.course import lesson as lesson_module
+from vsm_lessons.course.cells import digests
 from vsm_lessons.course.editions import notebook
 from vsm_lessons.course.sources import sources
-from vsm_lessons.course.worked import digests, lessons_in
+from vsm_lessons.course.worked import lessons_in
 from vsm_lessons.publishing.slides import as_deck
 
 every_lesson = pytest.mark.parametrize("source", sources(), ids=lambda source: source.number)

@@ -1,17 +1,26 @@
 """`vsm links`, on real git repositories. The expected forms are those in BinderHub's manual."""
 
 import json
+import re
 import shutil
 import subprocess
+from pathlib import Path
 from urllib.parse import parse_qs, urlsplit
 
 import pytest
+import yaml
 from hypothesis import given
 from hypothesis import strategies as st
 
 from vsm_lessons.cli import main
 from vsm_lessons.errors import InputError
-from vsm_lessons.publishing.links import binder_link, nbgitpuller_link, repository
+from vsm_lessons.publishing.links import (
+    binder_link,
+    colab_links,
+    nbgitpuller_link,
+    pip_source,
+    repository,
+)
 from vsm_lessons.support.paths import NOTEBOOKS
 
 
@@ -75,14 +84,18 @@ def test_an_nbgitpuller_link_opens_a_notebook_that_exists(hub, page):
     assert query == {"repo": "https://example.org/a/b.git", "targetPath": "b", "branch": "term/1"}
 
 
-@pytest.mark.skipif(not shutil.which("git"), reason="no git on PATH")
-def test_the_command_follows_the_remotes(tmp_path, monkeypatch, capsys):
+@pytest.fixture
+def git(tmp_path, monkeypatch):
+    """Runs git in an empty folder, which is the current one."""
+    if not shutil.which("git"):
+        pytest.skip("no git on PATH")
     monkeypatch.chdir(tmp_path)
     monkeypatch.setenv("GIT_CEILING_DIRECTORIES", str(tmp_path.parent))
+    command = ["git", "-c", "user.name=A", "-c", "user.email=a@example.org"]
+    return lambda line: subprocess.check_output([*command, *line.split()], text=True).strip()
 
-    def git(line):
-        subprocess.run(["git", *line.split()], check=True, capture_output=True)
 
+def test_the_command_follows_the_remotes(git, capsys):
     def refusal(*arguments):
         assert main(["links", *arguments]) == 1
         out, err = capsys.readouterr()
@@ -105,3 +118,59 @@ def test_the_command_follows_the_remotes(tmp_path, monkeypatch, capsys):
     git("remote add origin git@example.org:three")
     assert "three" in links("--hub", "https://hub.example.org")["nbgitpuller"]
     assert "--hub https://" in refusal("--hub", "hub.example.org")
+    assert links()["colab"] == {}
+    assert links("git@github.com:owner/course.git")["colab"]["01"] == (
+        "https://colab.research.google.com/github/owner/course"
+        "/blob/colab-notebooks/01_bag_of_words.ipynb"
+    )
+
+
+@pytest.mark.parametrize("solutions", [True, False])
+def test_the_workflow_puts_each_edition_where_its_links_lead(solutions):
+    workflow = yaml.safe_load((NOTEBOOKS.parent / ".github/workflows/site.yml").read_bytes())
+    jobs = workflow["jobs"]
+    commands = "\n".join(step.get("run", "") for job in jobs.values() for step in job["steps"])
+    options = "--standalone" if solutions else "--standalone --no-solutions"
+    (folder,) = re.findall(rf"vsm export learner {options} -o colab(\S*)", commands)
+    (branch,) = re.findall(r"HEAD:refs/heads/(\S+)", commands)
+    link = colab_links(repository("git@github.com:a/b"), solutions)["00"]
+    assert link.endswith(f"/a/b/blob/{branch}{folder}/00_start_here.ipynb")
+    assert (workflow["permissions"], jobs["build"].get("permissions")) == (
+        {"contents": "read"},
+        None,
+    )
+
+
+def test_a_notebook_installs_a_commit_only_if_the_remote_has_it(git):
+    def is_refused():
+        with pytest.raises(InputError, match="--source") as refusal:
+            pip_source()
+        return "secret" not in str(refusal.value)
+
+    def commit(push):
+        git("add .")
+        git("commit --allow-empty -m x")
+        if push:
+            git("update-ref refs/remotes/origin/main HEAD")
+        return git("rev-parse HEAD")
+
+    assert is_refused()
+    git("init")
+    git("remote add origin https://me:secret@github.com/owner/course.git")
+    commit(push=True)
+    assert is_refused()  # some other repository, such as the one with an assignment's solutions
+    Path("vsm_lessons").mkdir()
+    (package := Path("vsm_lessons/__init__.py")).touch()
+    commit(push=False)
+    assert is_refused()
+    pushed = commit(push=True)
+    assert pip_source() == f"https://github.com/owner/course/archive/{pushed}.zip"
+    git("remote set-url origin https://me:secret@example.org/a/b.git")
+    assert pip_source() == f"git+https://example.org/a/b.git@{pushed}"
+    package.write_text("changed")
+    assert is_refused()
+    commit(push=True)
+    git("remote remove origin")
+    assert is_refused()
+    assert pip_source("vsm_lessons") == str(package.parent.resolve())
+    assert pip_source("vsm-lessons==1.0") == "vsm-lessons==1.0"

@@ -64,28 +64,40 @@ def _originals(old: Worked, cells: list[Cell]) -> list[str | None]:
     pairs = zip(by_id, now, strict=True)
     if any(by_id) and all(was == it for was, it in pairs if was and it in shipped):
         return by_id
+    return _guessed_originals(old.cells, shipped, cells)
 
-    # The ids are another program's. Each new cell that is not there looks for its edited self.
+
+def _guessed_originals(old: list[Cell], shipped: set[str], cells: list[Cell]) -> list[str | None]:
+    """The same where the ids are another program's: a new cell that is absent looks for its edit.
+
+    It looks by its role, then by its words, and then just after the cell before it.
+    """
+    now, today = ([digest(text_of(cell)) for cell in each] for each in (old, cells))
     originals = [it if it in shipped else None for it in now]
-    today = [digest(text_of(cell)) for cell in cells]
-    reworded = min(shipped - {*now, *today}, default=None)
-    for place in sorted(range(len(cells)), key=lambda place: not _role(cells[place])):
-        was = today[place] if today[place] in shipped or _role(cells[place]) else reworded
-        free = [turn for turn, original in enumerate(originals) if not original]
-        if today[place] not in now and (found := _edited(cells, place, old.cells, free)):
-            originals[found[0]] = was
+    reworded = min(shipped - {*now, *today}, default=None)  # stands for any cell that has changed
+
+    def by_role(place: int) -> int:
+        role = _role(cells[place])
+        own = (turn for turn, cell in enumerate(old) if not originals[turn] and _role(cell) == role)
+        return next(own, -1) if role else -1
+
+    def by_words(place: int) -> int:
+        return _most_like(cells[place], old, -1)
+
+    def by_place(place: int) -> int:
+        was_there = today[place] in shipped or _role(cells[place]) == "written"
+        return _most_like(cells[place - 1], old, -2) + 1 if place and was_there else -1
+
+    absent = [place for place, it in enumerate(today) if it not in now]
+    for look in (by_role, by_words, by_place):
+        for place in list(absent):
+            turn, cell = look(place), cells[place]
+            is_free = 0 <= turn < len(old) and not originals[turn]
+            if is_free and old[turn]["cell_type"] == cell["cell_type"]:
+                is_same = today[place] in shipped or _role(cell)
+                originals[turn] = today[place] if is_same else reworded
+                absent.remove(place)
     return originals
-
-
-def _edited(cells: list[Cell], place: int, old: list[Cell], free: list[int]) -> list[int]:
-    """Those of the `free` old cells that may be a version of the new one, the likeliest first."""
-    role = _role(cells[place])
-    same = [turn for turn in free if role and role == _role(old[turn])]
-    if role == "written" and not same:  # it has no words of ours, but follows the question
-        turn = _most_like(cells[place - 1], old, len(old)) + 1
-        return [turn] if turn in free and old[turn]["cell_type"] == "markdown" else []
-    best = _most_like(cells[place], [old[turn] for turn in free], -1)
-    return same or ([free[best]] if best >= 0 else [])
 
 
 def _theirs(cell: Cell) -> Cell:
@@ -127,7 +139,7 @@ def _most_like(cell: Cell, cells: list[Cell], otherwise: int) -> int:
         else 0
         for other in cells
     ]
-    return shares.index(max(shares)) if max(shares, default=0) >= 0.4 else otherwise
+    return shares.index(max(shares)) if max(shares) >= 0.4 else otherwise
 
 
 def _mark_as_run(cells: list[Cell], predicted: Collection[str]) -> None:

@@ -41,7 +41,10 @@ def recognise(texts: Sequence[str]) -> dict[str, Any]:
 
     known = [about for about in _known(found[1]) if not hides or about["edition"] == "no-solutions"]
     close = [about for about in known if likeness(about)[0] >= _ENOUGH * len(about["shipped"])]
-    return max(close, key=likeness, default={})
+    about = dict(max(close, key=likeness, default={}))
+    if about.get("format") == 1:
+        del about["shipped"]  # as that format was written
+    return about
 
 
 @cache
