@@ -23,7 +23,7 @@ from vsm_lessons.course.assignments import handouts
 from vsm_lessons.course.assignments.drafting import draft
 from vsm_lessons.course.editions import as_bytes
 from vsm_lessons.grading.assignments import building, marked
-from vsm_lessons.grading.assignments.gradescope import autograder
+from vsm_lessons.grading.assignments.gradescope import autograder, packing
 from vsm_lessons.grading.assignments.gradescope.wheel import wheel
 from vsm_lessons.grading.kernel import Limits
 from vsm_lessons.grading.submissions import read_class
@@ -192,3 +192,14 @@ def test_the_scripts_grade_and_keep_the_student_out(host, image):
     results = json.loads((root / "results" / "results.json").read_bytes())
     assert results["output"].count("ended in PermissionError") == len(tries)
     assert scores(results) == {"lengths": 4, "password": 0, "long": 0, "idf": 0}
+
+
+def test_a_source_with_no_seed_takes_the_instructors_to_every_container(tmp_path, monkeypatch):
+    monkeypatch.setenv("VSM_GRADING_SEED", "it's mine")
+    (source := tmp_path / "hw.py").write_text(
+        '# %% tags=["instructor"]\nfrom vsm_lessons.course.assignments import Assignment\n'
+        'lesson = Assignment("hw")\n# %% tags=["instructor"]\nlesson.take("00", "count_words")\n'
+    )
+    settings = ZipFile(BytesIO(packing.pack(draft(source), set()))).read("settings.sh")
+    script = settings + b'\nprintf %s "$VSM_GRADING_SEED"'
+    assert subprocess.check_output(["bash", "-c", script], env={"PATH": os.defpath}) == b"it's mine"

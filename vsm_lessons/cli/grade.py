@@ -25,7 +25,8 @@ def grade(
     roster: Annotated[
         Path | None,
         typer.Option(
-            metavar="FILE", help="Canvas's export of the gradebook, or Moodle's grading worksheet."
+            metavar="FILE",
+            help="Canvas's export of the gradebook or groups, or Moodle's worksheet.",
         ),
     ] = None,
     saved: Annotated[

@@ -16,7 +16,11 @@ VARIABLE = "VSM_GRADING_SEED"
 
 
 def secret_seed() -> int:
-    return int.from_bytes(os.fsencode(os.environ.get(VARIABLE) or _kept()))
+    return int.from_bytes(os.fsencode(secret()))
+
+
+def secret() -> str:
+    return os.environ.get(VARIABLE) or _kept()
 
 
 def _kept() -> str:

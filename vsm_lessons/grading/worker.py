@@ -10,10 +10,9 @@ import sys
 import tempfile
 from typing import Any, NoReturn
 
-from numba.core import caching
-
 from vsm_lessons.grading.confinement import proof
 from vsm_lessons.grading.session import Session
+from vsm_lessons.support import loops
 
 
 def serve() -> None:
@@ -67,9 +66,7 @@ def _confine(targets: tuple[str, int], **rules: Any) -> None:
 
         linux.confine(**rules)
     proof.attempt(*targets)
-    # numba may load the machine code that the install has. It has no setting for storing none.
-    caching.Cache.save_overload = lambda *_: None  # type: ignore[method-assign]
-    caching.InTreeCacheLocator.ensure_cache_path = lambda *_: None  # type: ignore[method-assign]
+    loops.store_nothing()
 
 
 def _no_input(prompt: object = "", /) -> NoReturn:

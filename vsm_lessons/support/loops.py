@@ -27,6 +27,17 @@ def start_uncompiled() -> None:
     _allowance = 0 if "numba" in sys.modules else _SMALL
 
 
+def store_nothing() -> None:
+    """For a process that may not write to the install: load its machine code, and add none.
+
+    numba has no setting for that.
+    """
+    from numba.core import caching
+
+    caching.Cache.save_overload = lambda *_: None  # type: ignore[method-assign]
+    caching._CacheLocator.ensure_cache_path = lambda *_: None  # type: ignore[method-assign]
+
+
 @overload
 def compiled(loop: Loop, /) -> Loop: ...
 @overload

@@ -12,10 +12,12 @@ from importlib import import_module
 
 from vsm_lessons.exercises import LESSONS, exercises_of
 from vsm_lessons.grading import worker
+from vsm_lessons.support import loops
 
 
 def serve() -> None:
     """For each pair of pipes that comes over standard input, fork a kernel, and send its id."""
+    loops.store_nothing()  # which also loads numba, once for all kernels
     for lesson in LESSONS:
         exercises_of(lesson)
     with suppress(Exception):  # a kernel that needs it will say why it cannot be had

@@ -17,6 +17,7 @@ from vsm_lessons.course.assignments import handouts
 from vsm_lessons.course.assignments.drafting import Draft, draft
 from vsm_lessons.course.assignments.reading import read
 from vsm_lessons.datasets import downloads, encoders
+from vsm_lessons.grading import seed
 from vsm_lessons.grading.assignments.gradescope.wheel import wheel, zipped
 from vsm_lessons.grading.assignments.marked import as_scheme
 from vsm_lessons.grading.confinement import places
@@ -60,6 +61,8 @@ def pack(made: Draft, opened: Set[Path]) -> bytes:
         f"FETCH=({shlex.join(_fetched(opened))})",
         "export VSM_DATA=$PWD/fetched VSM_MODELS=$PWD/fetched",
     ]
+    if made.assignment.seed is None:  # or each container would draw hidden cases of its own
+        settings.append(f"export {seed.VARIABLE}={shlex.quote(seed.secret())}")
     name, content = wheel()
     return zipped(
         {script: Path(__file__).with_name(script).read_bytes() for script in _SCRIPTS}
