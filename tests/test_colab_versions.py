@@ -46,6 +46,13 @@ def test_installing_the_course_replaced_none_of_colabs_packages(python):
     assert {name: installed.get(name) for name in COLAB} == COLAB
 
 
+@pytest.mark.parametrize(("arguments", "status"), [(["--top", "0"], 2), (["--where", "a=b"], 1)])
+def test_a_mistake_in_a_command_gets_one_line_there(arguments, status, python):
+    command = [python, "-m", "vsm_lessons", "search", "bookshop", "sea", *arguments]
+    result = subprocess.run(command, capture_output=True, text=True)
+    assert (result.returncode, len(result.stderr.splitlines())) == (status, 1)
+
+
 @pytest.mark.slow
 @pytest.mark.parametrize("source", sources(), ids=lambda source: source.number)
 def test_a_solved_lesson_runs_there_with_no_warning(source, python, tmp_path):

@@ -11,6 +11,7 @@ from vsm_lessons.course.workspace import DIAGRAMS
 from vsm_lessons.diagrams import draw
 from vsm_lessons.diagrams.drawing import Drawing
 from vsm_lessons.explorers.stepper import stepper
+from vsm_lessons.publishing.slides import deck
 
 each_lesson = pytest.mark.parametrize("source", sources(), ids=lambda source: source.number)
 
@@ -26,7 +27,7 @@ def test_the_committed_diagrams_are_what_the_code_draws(source):
 @each_lesson
 def test_each_has_a_text_alternative(source):
     """Also in the deck, where a diagram takes its text from the lesson."""
-    shown = "\n".join(cell.source for cell in editions.notebook(source, "slides").cells)
+    shown = "\n".join(cell.source for cell in deck(editions.notebook(source, "slides").cells))
     alternatives = re.findall(r"!\[(.*)\]\(diagrams/", shown)
     assert len(alternatives) >= len(source.diagrams)
     assert all(len(text.split()) >= 15 for text in alternatives)

@@ -22,6 +22,8 @@ CELL_WIDTH = 80
 # What a terminal would obey and not show: control codes, and marks that turn the text around.
 _CONTROLS = re.compile("[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
 
+_UsageError: Any = typer.BadParameter.__base__  # which typer gives no name of its own
+
 
 def printable(text: str) -> str:
     r"""A text on one line, with its control characters spelled out.
@@ -89,7 +91,7 @@ def run(app: typer.Typer, arguments: Sequence[str] | None = None) -> int:
         sys.stdout.flush()
     except (KeyboardInterrupt, typer.Abort):
         return 130
-    except typer.TyperException as error:
+    except _UsageError as error:
         command = getattr(getattr(error, "ctx", None), "command_path", "vsm")
         return _fail(f"{error.format_message()} (See: {command} --help)", error.exit_code)
     except InputError as error:

@@ -80,7 +80,7 @@ def _opened() -> Iterator[sqlite3.Connection]:
         if not path.exists():  # closing a file would drop another thread's lock on it
             path.touch(0o600)  # SQLite gives its journal the same rights
         path.chmod(0o600)
-        with closing(sqlite3.connect(path, _WAIT_SECONDS)) as database, database:
+        with closing(sqlite3.connect(path, timeout=_WAIT_SECONDS)) as database, database:
             database.execute("PRAGMA page_size = 16384")  # less room is lost between vectors
             database.execute("CREATE TABLE IF NOT EXISTS kept (key BLOB PRIMARY KEY, array BLOB)")
             yield database
