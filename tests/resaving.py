@@ -6,7 +6,7 @@ MOUNT = "from google.colab import drive\ndrive.mount('/content/drive')"
 
 
 def as_colab(content, keeps_ours=False):
-    """nbformat 4.0, with its own ids in the cells' metadata, no tags, and a cell that mounts Drive."""
+    """nbformat 4.0, with ids in the cells' metadata, no tags, and a cell that mounts Drive."""
     book = json.loads(content)
     mount = {"cell_type": "code", "source": MOUNT, "outputs": [], "execution_count": 1}
     cells = [mount, *book["cells"]]
