@@ -11,6 +11,7 @@ import re
 import resource
 import subprocess
 import sys
+from itertools import pairwise
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from time import perf_counter
@@ -56,12 +57,12 @@ def in_empty_folder(book: NotebookNode, python: Path) -> dict[str, Any]:
         client.km = client.create_kernel_manager()
         client.km.kernel_spec_manager = KernelSpecManager(kernel_dirs=[str(kernel.parent)])
         client.on_cell_execute = lambda cell, **_: starts.append((perf_counter(), cell.source))
+        client.on_notebook_complete = lambda **_: starts.append((perf_counter(), ""))
         start, busy = perf_counter(), _processor_seconds()
         client.execute(cwd=str(folder), env=environment)
-        ends = [time for time, _ in starts[1:]] + [perf_counter()]
-    seconds, code = max((end - time, code) for (time, code), end in zip(starts, ends, strict=True))
+    seconds, code = max((end - time, code) for (time, code), (end, _) in pairwise(starts))
     return {
-        "seconds": ends[-1] - start,
+        "seconds": starts[-1][0] - start,
         "processor_seconds": _processor_seconds() - busy,
         "slowest_cell_seconds": seconds,
         "slowest_cell": re.sub(r"(?m)^(from|import) .*", "", code).strip()[:50],

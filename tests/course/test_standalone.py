@@ -9,12 +9,14 @@ import subprocess
 import sys
 import venv
 from base64 import b64decode
+from functools import partial
 from pathlib import Path
 from types import SimpleNamespace
 from zipfile import ZipFile
 
 import nbformat
 import pytest
+import resvg_py
 from markdown_it import MarkdownIt
 from PIL import Image
 
@@ -80,7 +82,9 @@ def test_an_authors_markdown_comes_back_as_it_was(text, pictures, links):
 
 
 def test_no_diagram_is_written_without_its_words(monkeypatch, tmp_path):
-    monkeypatch.setattr(images, "_LETTER", images._LETTER.replace("font-family", "opacity:0;x"))
+    monkeypatch.setattr(
+        resvg_py, "svg_to_bytes", partial(resvg_py.svg_to_bytes, skip_system_fonts=True)
+    )
     images._check_font.cache_clear()
     assert main(["export", "learner", *STANDALONE, "-o", str(tmp_path / "out")]) == 1
     assert not (tmp_path / "out").exists()
@@ -120,7 +124,7 @@ def test_the_first_cell_installs_once_and_needs_no_restart(place, tmp_path):
         )
 
     failed = run()
-    assert failed.returncode and "RuntimeError" in failed.stderr and wheel.name in failed.stderr
+    assert failed.returncode and "SetUpError" in failed.stderr and wheel.name in failed.stderr
     wheel.parent.mkdir()
     with ZipFile(wheel, "w") as archive:
         archive.writestr("vsm_lessons/course/disk.py", "def prepare(files): print('prepared')")

@@ -16,7 +16,8 @@ from vsm_lessons.exercises import exercises_of, questions_of
 from vsm_lessons.explorers import controls
 from vsm_lessons.explorers.frame import Explorer
 from vsm_lessons.explorers.stepper import stepper
-from vsm_lessons.publishing import links, site
+from vsm_lessons.publishing import site
+from vsm_lessons.publishing.links import repository
 from vsm_lessons.publishing.site import pages, stills
 from vsm_lessons.publishing.site.running import run
 
@@ -48,15 +49,15 @@ def test_only_the_site_is_written(home):
 
 
 def test_every_link_leads_to_a_file_of_the_site(home):
-    found = {}
+    links = {}
     for page in (home / "site").glob("*.html"):
         text = page.read_text(encoding="utf-8")
-        found[page.name] = re.findall(r'(?:href|src)="(?!data:|https:)([^"#]+)', text)
-        assert all((page.parent / link).is_file() for link in found[page.name])
+        links[page.name] = re.findall(r'(?:href|src)="(?!data:|https:)([^"#]+)', text)
+        assert all((page.parent / link).is_file() for link in links[page.name])
         assert len(text) < 1e6
-    assert found[pages.name(FIRST)].count(pages.name(SECOND)) >= 4  # twice next, the map, the prose
-    assert found[pages.name(SECOND)].count(pages.name(FIRST)) >= 2
-    assert {pages.name(FIRST), pages.name(SECOND)} < set(found["index.html"])
+    assert links[pages.name(FIRST)].count(pages.name(SECOND)) >= 4  # twice next, the map, the prose
+    assert links[pages.name(SECOND)].count(pages.name(FIRST)) >= 2
+    assert {pages.name(FIRST), pages.name(SECOND)} < set(links["index.html"])
 
 
 @pytest.mark.parametrize("source", sources(), ids=lambda source: source.number)
@@ -221,7 +222,8 @@ def test_the_site_reads_offline_in_a_browser(home, width, scheme):
 @pytest.mark.parametrize(("host", "buttons"), [("github.com", 1), ("example.org", 0)])
 def test_a_lesson_opens_in_colab_in_the_edition_of_the_site(host, buttons, tmp_path, monkeypatch):
     monkeypatch.setattr(site, "run", lambda book: book)
-    monkeypatch.setattr(links, "course_repository", lambda: links.repository(f"git@{host}:a/b"))
+    repo = repository(f"git@{host}:a/b")
+    monkeypatch.setattr("vsm_lessons.publishing.links.course_repository", lambda: repo)
     assert main(["export", "html", "--no-solutions", "-o", str(tmp_path), "--lessons", "01"]) == 0
     page = (tmp_path / pages.name(SECOND)).read_text(encoding="utf-8")
     found = re.findall(r'href="https://colab[^"]*/blob/([^"]*)">Open in Colab', page)

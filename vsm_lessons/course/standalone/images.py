@@ -8,14 +8,9 @@ import mimetypes
 from base64 import b64encode
 from functools import cache
 
-from vsm_lessons.diagrams.style import CSS
 from vsm_lessons.errors import InputError
 
 ZOOM = 1.25  # sharper, and still no wider than a page: Markdown cannot give a picture's size
-_LETTER = (
-    '<svg xmlns="http://www.w3.org/2000/svg" width="16" height="16">'
-    f'<style>{CSS}</style><text y="14">A</text></svg>'
-)
 
 
 def data_address(name: str, content: bytes) -> str:
@@ -45,7 +40,10 @@ def as_png(svg: str) -> bytes:
 @cache
 def _check_font() -> None:
     """Without the font, resvg leaves a diagram's words out and says nothing."""
-    if as_png(_LETTER) == as_png(_LETTER.replace(">A<", "><")):
+    from vsm_lessons.diagrams.style import CSS
+
+    svg = f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 16 16"><style>{CSS}</style>'
+    if as_png(f'{svg}<text y="14">A</text></svg>') == as_png(f"{svg}</svg>"):
         raise InputError(
             "The diagrams need the font Arial, Liberation Sans or Helvetica. Install one, "
             "for example with: apt install fonts-liberation"

@@ -82,13 +82,14 @@ def lone_page(title: str, cells: list[NotebookNode]) -> str:
     )
 
 
-def _page(is_alone: bool = False, **parts: Any) -> str:
+def _page(is_alone: bool = False, colab: str | None = None, **parts: Any) -> str:
     return render(
         "page.html",
         generator=Markup(GENERATOR),
         assets=ASSETS,
         name=name,
         is_alone=is_alone,
+        colab=colab,
         **parts,
     )
 
