@@ -53,7 +53,7 @@ def hand_in(folder, source, code, name="lab-1.ipynb"):
 
 def at_once(results):
     """All that a student sees before the grades are published."""
-    tests = [test for test in results["tests"] if test["visibility"] != "after_published"]
+    tests = [test for test in results["tests"] if test["visibility"] == "visible"]
     return {**results, "tests": tests}
 
 

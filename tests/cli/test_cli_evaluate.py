@@ -242,7 +242,13 @@ def test_only_its_name_makes_a_column_the_grade(tmp_path, text):
 
 
 @pytest.mark.parametrize(
-    "text", ["query,doc1,doc2\n1,4,7\n2,5,0", "query,doc,Note\n1,4,0", ",0,1\n0,1,4\n1,2,5"]
+    "text",
+    [
+        "query,doc1,doc2\n1,4,7\n2,5,0",
+        "query,doc,Note\n1,4,0",
+        "Dokument;Anfrage\n1;1\n4;2",
+        ",0,1\n0,1,4\n1,2,5",
+    ],
 )
 def test_a_column_of_unknown_meaning_is_refused(tmp_path, text):
     with pytest.raises(InputError):

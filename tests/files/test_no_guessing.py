@@ -117,6 +117,33 @@ def test_a_transcript_is_read_alone_and_among_other_files():
     assert reading.documents.to_dict() == {"a.srt": "Le café", "b.txt": "A gull"}
 
 
+@pytest.mark.parametrize(
+    "top",
+    [
+        "Customer comments,2024\nid,text",
+        "Source: Trustpilot, Amazon\nid,text",
+        'ResponseId,Q1\nResponse ID,What did you think?\n"{""ImportId"":""a""}",{}',
+    ],
+)
+def test_two_rows_that_each_read_as_a_header_bring_a_question(top):
+    assert asked(f"{top}\n1,The box was late\n2,Great service\n3,Too cold") == "header"
+
+
+def test_neither_a_time_stamp_nor_an_answer_from_a_list_is_the_text():
+    header = ["Timestamp", "Which best describes you?", "Any comments?"]
+    choice = "I am a student in my first or second year"
+    body = [[f"2024/03/01 9:{n}:02 AM GMT+1", choice, f"Remark no. {n}"] for n in range(10, 50)]
+    assert list(read(delimited([header, *body])).values()) == [row[2] for row in body]
+
+
+def test_a_merged_cell_belongs_to_each_of_its_rows(tmp_path):
+    parties = {"party": ["Whig", "Whig", "Tory"], "id": list("abc"), "text": "Red sea"}
+    pd.DataFrame(parties).set_index(["party", "id"]).to_excel(tmp_path / "a.xlsx")
+    reading = read_corpus(tmp_path / "a.xlsx")
+    assert reading.where("party=Whig").documents.index.tolist() == ["a", "b"]
+    assert reading.where("id=c").record("c") == {"party": "Tory"}
+
+
 AWKWARD = ["text", "comment", "id", "Total", "2019", "7", "4,5", "Why?", "Date:", "a; b", "NA", ""]
 CELLS = st.sampled_from([*AWKWARD, "Too cold", "A fine view, I thought."])
 HEADERS = st.sampled_from(
@@ -177,6 +204,8 @@ def kept(cells, condition, separator=","):
         (["$100", "$5", "$20.50", "NA", ""], "x>$20", ["$100", "$20.50"]),
         (["Jan 5, 2019", "May 1, 2021", "Dec 9, 2020"], "x>=2020", ["May 1, 2021", "Dec 9, 2020"]),
         (["2020-2-5", "2020-11-01 10:30"], "x<2020-10", ["2020-2-5"]),
+        (["01234", "1234"], "x=01234", ["01234"]),
+        (["01.02.2024", "01.03.2024"], "x>=2024-03-01", ["01.03.2024"]),
         (["1900-12-31", "1901-01-01"], "x<=1900", ["1900-12-31"]),
         (["31/12/1900", "01/02/1901"], "x=1901-02-01", ["01/02/1901"]),
         (["01/02/1900", "03/04/1901"], "x>1900", ["03/04/1901"]),

@@ -7,6 +7,7 @@ from pathlib import Path
 import pytest
 from nbformat.v4 import new_code_cell
 
+from tests.grading.classes import feedback, grade, hand_in
 from vsm_lessons.course import editions
 from vsm_lessons.course.sources import source, sources
 from vsm_lessons.errors import InputError
@@ -21,7 +22,7 @@ from vsm_lessons.grading.marking import Job, Marking
 from vsm_lessons.grading.notebooks import read_notebook
 from vsm_lessons.grading.plan import plan
 from vsm_lessons.grading.scheme import lesson_scheme
-from vsm_lessons.grading.tampering import suspect_means
+from vsm_lessons.grading.tampering import SUSPECT, suspect_means
 
 RELEASED = sorted((Path(__file__).parents[1] / "released").glob("*/course/*.ipynb"))
 FUNCTIONS = {n: each for n, each in exercises_of("02").items() if isinstance(each, Exercise)}
@@ -162,7 +163,7 @@ def test_borrowing_earns_nothing(cheat):
     ids=["stored", "source", "code", "renamed", "unwatched", "thread", "json", "session"],
 )
 def test_what_cannot_be_stopped_gets_a_note(cheat, means):
-    assert [note for note in mark(cheat).notes if "instructor" in note and means in note]
+    assert [note for note in mark(cheat).notes if SUSPECT in note and means in note]
 
 
 def test_a_module_beside_the_notebook_is_read_too():
@@ -193,7 +194,7 @@ def test_the_answers_in_a_released_notebook_keep_their_marks(path):
     done, progress = run(notebook), path.parent / "progress"
     solved = {file.name.split(".")[1] for file in progress.glob(f"{notebook.lesson}.*.solved")}
     assert {name for name, result in done.results.items() if result.points} == solved
-    assert not any("instructor" in note for note in done.notes)
+    assert not any(SUSPECT in note for note in done.notes)
 
 
 @pytest.mark.parametrize(
@@ -237,3 +238,17 @@ def test_a_seed_that_cannot_be_kept_names_the_variable(settings):
     settings.touch()
     with pytest.raises(InputError, match=seed.VARIABLE):
         seed.secret_seed()
+
+
+def test_a_variable_called_eval_arouses_no_suspicion():
+    assert mark("eval = 0.5\nprint(eval)").notes == {}
+
+
+def test_the_student_is_not_shown_what_aroused_suspicion(tmp_path):
+    path = hand_in(tmp_path, "Ann")
+    book = json.loads(path.read_bytes())
+    book["cells"].append(new_code_cell("exec('a = 1')"))
+    path.write_text(json.dumps(book), encoding="utf-8")
+    grade(tmp_path)
+    assert SUSPECT in (tmp_path / "g-class.html").read_text(encoding="utf-8")
+    assert SUSPECT not in feedback(tmp_path, "Ann")

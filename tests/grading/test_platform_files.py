@@ -13,7 +13,7 @@ import pytest
 
 from tests.grading.classes import EXERCISES, feedback, grade, hand_in, handout, in_excel, rows, save
 from vsm_lessons.errors import InputError
-from vsm_lessons.grading import totals
+from vsm_lessons.grading import gradebook, totals
 from vsm_lessons.grading.owners import Owner
 from vsm_lessons.grading.report import Mark, Report
 from vsm_lessons.grading.rosters import read_roster
@@ -355,3 +355,14 @@ def test_a_wrong_roster_is_refused_before_the_work(content, message, tmp_path):
     with pytest.raises(InputError, match=message):
         grade(tmp_path, roster=roster(tmp_path, content))
     assert not (tmp_path / "g.csv").exists()
+
+
+def test_a_run_names_whoever_gets_less_than_before(tmp_path):
+    for name in ("Ann", "Bo"):
+        hand_in(tmp_path, name, solved=ONE)
+    grade(tmp_path)
+    hand_in(tmp_path, "Bo")
+    said = []
+    gradebook.grade(tmp_path / "in", tmp_path / "g.csv", say=said.append)
+    (line,) = [line for line in said if "less" in line]
+    assert "Bo" in line and "Ann" not in line

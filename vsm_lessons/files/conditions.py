@@ -9,9 +9,9 @@ import numpy as np
 import pandas as pd
 
 from vsm_lessons.errors import OptionError
-from vsm_lessons.files.ordering import GAPS, orders
+from vsm_lessons.files.ordering import orders
 from vsm_lessons.files.tables.headers import kind_of
-from vsm_lessons.files.tables.names import key
+from vsm_lessons.files.tables.names import GAPS, key
 from vsm_lessons.support.wording import listed
 
 _SIGNS = {"=": operator.eq, "!=": operator.ne, "<": operator.lt, ">": operator.gt}
@@ -63,20 +63,22 @@ def _compare(cells: pd.Series, sign: str, value: str) -> np.ndarray:
     texts, compare = pd.Series(distinct, dtype=object), _SIGNS[sign]
     keys = texts.map(key)
     filled = texts[~keys.isin(GAPS)]
-    ways = [] if key(value) in GAPS else orders(str(cells.name), filled, value)
-    if not ways and compare not in (operator.eq, operator.ne):
+    is_equality = compare in (operator.eq, operator.ne)
+    is_text = key(value) in GAPS or (is_equality and filled.str.fullmatch(r"0\d+").any())  # as 007
+    ways = [] if is_text else orders(str(cells.name), filled, value)
+    if not ways and not is_equality:
         odd_first = sorted(filled, key=lambda cell: kind_of(cell) in ("number", "year"))
         raise OptionError(
-            f"Cannot put {cells.name!r} and {value!r} in order: {sign} needs numbers or dates that "
-            f"are all written alike. The field has {listed(odd_first, 5)}.",
+            f"Cannot put {cells.name!r} and {value!r} in order: {sign} needs a field of numbers, "
+            f"or of dates in one usual form such as 2020-12-31. It has {listed(odd_first, 5)}.",
             "where",
         )
     answers = [compare(order.reindex(texts.index), 0) for order in ways]
     if not all(answer.equals(answers[0]) for answer in answers):
         raise OptionError(
             f"The values of {cells.name!r}, such as {listed(filled.tolist(), 3)}, can "
-            "be read in two ways. Write dates with the year first. For numbers, show the decimal "
-            "sign in the condition, as in 500.0 or 500,0.",
+            "be read in two ways. If they are dates, save them with the year first. If they are "
+            "numbers, show the decimal sign in the condition, as in 500.0 or 500,0.",
             "where",
         )
     return (answers[0] if answers else compare(keys, key(value))).to_numpy()[places]

@@ -105,6 +105,8 @@ def read_judgements(path: str | Path, encoding: str | None = None, say: Say = pr
     table = _judgements_table(_file(path), Options(encoding=encoding, header=True))
     keys, rows = _keys_and_rows(table, (*_QUERY, *_DOCUMENT, *_GRADE), say)
     filled = _filled_columns(rows)
+    if not keys and {*map(kind_of, rows[0])} == {"words"} != {*map(kind_of, rows[-1])}:
+        keys, rows = list(map(names.name_key, rows[0])), rows[1:]  # a header, of unknown names
     unnamed = _PLACES.get(len(filled), (None, None, None))
     query, document, grade = _named_places(table, keys, filled) if keys else unnamed
     if query is None or document is None:
@@ -196,8 +198,8 @@ def _named_places(table: Table, keys: list[str], filled: list[int]) -> list[int 
     """The places of the query, the document and the grade. Only its name makes a column a grade."""
     ids, grade = [_column(keys, _QUERY), _column(keys, _DOCUMENT)], _column(keys, _GRADE)
     left = [place for place in filled if place not in (*ids, grade) and keys[place] not in _IDLE]
-    if len(left) == ids.count(None):  # the columns with other names can only be these
-        ids = [left.pop(0) if place is None else place for place in ids]
+    if len(left) == ids.count(None) == 1:  # the column with another name can only be that one
+        ids = [left.pop() if place is None else place for place in ids]
     if left and None in (*ids, grade):
         raise InputError(
             f"Cannot tell what {table.name} holds under {listed([table.header[p] for p in left])}. "

@@ -13,8 +13,6 @@ from pandas.tseries.api import guess_datetime_format
 
 from vsm_lessons.errors import OptionError
 
-GAPS = ("", "-", "na", "n/a", "nan", "null", "none")  # neither less nor more than anything
-
 _UNIT = re.compile(r"\s*([$€£¥₹%])\s*")
 _NUMBERS = {  # by the decimal sign. The other sign, or a space, may group the thousands.
     point: re.compile(
@@ -73,7 +71,8 @@ def _dates(cells: pd.Series) -> list[pd.Series]:
         }
     readings = (
         pd.to_datetime(cells, format=form, errors="coerce", utc=True).dt.tz_localize(None)
-        for form in ["ISO8601", *(form for form in formats if form and "%Y" in form)]
+        for form in ["ISO8601", *filter(None, formats)]
+        if form == "ISO8601" or ("%Y" in form and not form.startswith("%m."))  # dots: day first
     )
     return [dates for dates in readings if dates.notna().all()]
 
@@ -89,4 +88,4 @@ def _period(name: str, value: str) -> pd.Period:
 
 
 def _unlike(name: str, kind: str, value: str, example: str) -> OptionError:
-    return OptionError(f"{name!r} holds {kind}. Write {value!r} in the form {example!r}.", "where")
+    return OptionError(f"{name!r} holds {kind}. Write {value!r} as one, like {example!r}.", "where")

@@ -14,7 +14,7 @@ from vsm_lessons.grading.judging import judge
 from vsm_lessons.grading.kernel import Halted, Kernel, Limits, fresh_kernel
 from vsm_lessons.grading.processes.measuring import clock
 from vsm_lessons.grading.scheme import Hidden, Scheme
-from vsm_lessons.grading.tampering import suspect_means
+from vsm_lessons.grading.tampering import SUSPECT, suspect_means
 from vsm_lessons.support.work import cores, progress
 
 # From the best to the worst. Of several attempts at an exercise, the best counts.
@@ -77,10 +77,7 @@ class Marking:
 
     def run(self) -> "Marking":
         if means := suspect_means(self.job.scheme, self.job.steps, self.job.modules):
-            self.notes[
-                f"Its code uses {', '.join(means)[:200]}. Such code can reach the solutions or "
-                "mislead the checks, so the instructor should read it."
-            ] = None
+            self.notes[f"Its code uses {', '.join(means)[:200]}. {SUSPECT}"] = None
         self._run_notebook()
         if unproved := self._unproved():
             self._try_every_attempt(unproved)

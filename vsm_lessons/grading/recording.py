@@ -85,9 +85,19 @@ def record(
                 sheet.set(row, "group", report.group)
     if waiting := _take(marks, entries):
         yield f"Saved marks wait until this work is graded again: {some(waiting)}."
+    fallen = []
     for report in reports:
+        own = [marks.row(report.student, task) for task in worth]
+        before = [marks.automatic(row) or 0 for row in own]
         for task, out_of in worth.items():
             report.marks[task] = _mark(marks, report.student, task, _work(report, task), out_of)
+        if sum(marks.automatic(row) or 0 for row in own) < sum(before):
+            fallen.append(report.student)
+    if fallen:
+        yield (
+            f"The checks give less than they did last time to: {some(fallen)}. If that was for "
+            "later work, grade the later work again, or both together."
+        )
 
 
 def _take(marks: Marks, entries: Sequence[Entry]) -> list[str]:

@@ -16,6 +16,7 @@ from vsm_lessons.grading.notebooks import Notebook
 from vsm_lessons.grading.owners import Owner
 from vsm_lessons.grading.scheme import Scheme
 from vsm_lessons.grading.submissions import Submission
+from vsm_lessons.grading.tampering import SUSPECT
 from vsm_lessons.grading.written import Answer, gathered
 
 Task = tuple[str, str]  # a lesson or an assignment, and the name of an exercise or a question
@@ -45,6 +46,11 @@ class Report:
     answers: dict[Task, Answer] = field(default_factory=dict)
     marks: dict[Task, Mark] = field(default_factory=dict)
     notes: list[str] = field(default_factory=list)  # what got in the way
+
+    @property
+    def own_notes(self) -> list[str]:
+        """The notes that the student sees. What arouses suspicion is for the instructor alone."""
+        return [note for note in self.notes if not note.endswith(SUSPECT)]
 
     @property
     def points(self) -> float:

@@ -11,6 +11,8 @@ from functools import cache
 from vsm_lessons.course.statements import Step, statements
 from vsm_lessons.grading.scheme import Scheme
 
+SUSPECT = "Such code can reach the solutions or mislead the checks, so read it."
+
 _BUILT_IN = {"exec", "eval", "setattr", "__import__", "__builtins__"}
 _MEANS = re.compile(
     r"""
@@ -36,10 +38,11 @@ def suspect_means(
         if name.endswith(".py") and name not in scheme.files:
             steps = [*steps, *statements(content.decode(errors="replace"))]
     imported = {name for step in steps if step.kind == "import" for name in step.binds}
-    found = set()
+    found, built_in = set(), set(_BUILT_IN)
     for step in steps:
         if step.code not in _handed_out(scheme):
-            found |= _BUILT_IN & step.reads
+            found |= built_in & step.reads
+            built_in -= step.binds  # from here on, `eval` is a variable of the student's
             found |= {match[0] for match in _MEANS.finditer(step.code)}
             patches = _SETS_ATTRIBUTE.findall(step.code)
             found |= {f"{patched} =" for patched, owner in patches if owner in imported}

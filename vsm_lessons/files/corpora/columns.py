@@ -10,7 +10,7 @@ from vsm_lessons.files.corpora.ids import find_ids
 from vsm_lessons.files.corpora.reading import Reading
 from vsm_lessons.files.options import NO_IDS, Options
 from vsm_lessons.files.tables import names
-from vsm_lessons.files.tables.headers import Table
+from vsm_lessons.files.tables.headers import SAMPLE, Table, usual_kind
 from vsm_lessons.files.tables.names import name_key
 from vsm_lessons.support.wording import counted, listed
 
@@ -102,15 +102,17 @@ def _named_column(table: Table, column: str, option: str) -> int:
 
 
 def _text_column(table: Table) -> int:
-    """The one called "text"; else the abstract; else the only one with much prose."""
+    """The one called "text", or the only one; else the abstract; else the one with much prose."""
     keys = list(map(name_key, table.header))
     if keys.count("text") > 1:
         raise InputError(f"{table.name} has more than one column 'text'. Rename one.")
     if "text" in keys:
         return keys.index("text")
+    if len(keys) == 1 and usual_kind(table.cells(0)[:SAMPLE]) == "words":
+        return 0
     sample = table.body[:: len(table.body) // 2000 + 1]
-    prose = [
-        0 if _APPARATUS.search(name) else sum(_prose(row[place]) for row in sample) / len(sample)
+    prose = [  # a cell that comes again, such as an answer from a list, counts once
+        0 if _APPARATUS.search(name) else sum(map(_prose, {r[place] for r in sample})) / len(sample)
         for place, name in enumerate(keys)
     ]
     usual = [place for place, name in enumerate(keys) if name.removesuffix("s") in names.TEXT]
@@ -120,7 +122,7 @@ def _text_column(table: Table) -> int:
 
     *_, second, most = sorted([0, *prose])
     place = prose.index(most)
-    if usual == [place] and (most > second or len(keys) == 1):
+    if usual == [place] and most > second:
         return place
     if keys[place] and most > 3 * second and (place in usual if usual else second < _LONG):
         return place
@@ -139,4 +141,5 @@ def _prose(cell: str) -> int:
     """The length of a cell, unless it is a number, a date, a code or an address."""
     cell = cell.strip()
     several_words = " " in cell or not cell.isascii()
-    return len(cell) if several_words and re.search(r"[^\W\d]{2}", cell) else 0
+    letters, digits = (sum(map(test, cell[:200])) for test in (str.isalpha, str.isdigit))
+    return len(cell) if several_words and letters > digits else 0

@@ -52,7 +52,9 @@ class Reading:
         """The documents whose fields meet conditions such as "party=Whig" and "year>=1845"."""
         if not conditions:
             return self
-        kept = meeting(self.fields, conditions)
+        kept = meeting(
+            self.fields.assign(id=self.fields.get("id", self.documents.index)), conditions
+        )
         note = f"Kept these of {len(kept):,}, where {listed(list(conditions))}."
         documents, fields = self.documents[kept], self.fields[kept]
         return replace(self, documents=documents, fields=fields, notes=[*self.notes, note])

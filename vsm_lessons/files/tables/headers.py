@@ -12,7 +12,7 @@ from statistics import median_high
 from vsm_lessons.errors import InputError, OptionError
 from vsm_lessons.files import limits
 from vsm_lessons.files.options import Options
-from vsm_lessons.files.tables.names import KNOWN, key, name_key
+from vsm_lessons.files.tables.names import GAPS, KNOWN, key, name_key
 from vsm_lessons.support.wording import counted, listed
 
 Rows = list[list[str]]
@@ -61,7 +61,7 @@ def table_of(name: str, rows: Rows, options: Options) -> Table:
         if has_header is None or may_be_title or (titles and not has_header):
             raise OptionError(
                 f"Cannot tell whether the row {listed(first, 4)} of {name} is its header. Say "
-                "whether it is, or delete any rows above the header.",
+                "whether it is, or delete any titles and further header rows.",
                 "header",
             )
     if has_header:
@@ -116,8 +116,20 @@ def is_header(rows: Rows, column: str | None = None) -> bool | None:
         return None if is_named or any(_stands_out(*each) for each in columns) else False
     if below and _end(first) < min(len(first) - 1, median_high(map(_end, below))):
         return None  # it leaves the last column without a name, as a title does
+    if _is_second_header(below):
+        return None
     is_by_number = bool(column and column.isdecimal())  # as if the user sees no names
     return is_named or (all(_reads_as_name(*each) for each in columns) and not is_by_number) or None
+
+
+def _is_second_header(rows: Rows) -> bool:
+    """Whether the first of these has words in every column of numbers or codes."""
+    last = [row for row in rows[1:][len(rows) // 2 - 1 :] if len(row) == len(rows[0])]
+    if not last or filled(rows[0]) < filled(last[-1]):
+        return False
+    columns = zip(rows[0], zip(*last, strict=True), strict=True)
+    tops = [top.strip() for top, cells in columns if usual_kind(list(cells)) != "words"]
+    return bool(tops) and all(kind_of(top) == "words" and key(top) not in GAPS for top in tops)
 
 
 def _names_numbers(top: str, cells: list[str]) -> bool:
@@ -173,8 +185,8 @@ def _even_out(name: str, header: list[str], body: Rows) -> list[str]:
     uneven = [row for row in body if len(row) != len(header)]
     if long := [row for row in uneven if filled(row[len(header) :])]:
         raise InputError(
-            f"In {name}, the row {listed(long[0], 3)} has more cells than the header "
-            f"({listed(header)}). Name every column, and put quotes round text with commas."
+            f"In {name}, the row {listed(long[0], 3)} has more cells than the first row, "
+            f"which has {len(header)}. Give every column a name, and quote any text with commas."
         )
     short = [listed(row, 3) for row in uneven if len(row) < filled(header)]
     for row in uneven:

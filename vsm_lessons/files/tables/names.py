@@ -14,6 +14,8 @@ ID = ("id", "doc id", "docid", "document id", "docno", "identifier", "corpus id"
 FILE = ("file", "filename", "file name", "path")
 KNOWN = TEXT.union(ABSTRACT, TITLE, ID, FILE)
 
+GAPS = ("", "-", "na", "n/a", "nan", "null", "none")  # what stands for a missing number
+
 
 def key(text: str) -> str:
     """Text without its accidents of case, spacing and accents' storage.

@@ -1,6 +1,7 @@
 """The rows of each visible sheet of an xlsx file."""
 
 import io
+import re
 import warnings
 from collections.abc import Iterator
 from contextlib import closing
@@ -8,7 +9,9 @@ from contextlib import closing
 from vsm_lessons.errors import InputError
 from vsm_lessons.files import limits
 from vsm_lessons.files.sources import DAMAGED, File, Unreadable, open_zip
-from vsm_lessons.files.tables.headers import Rows, filled
+from vsm_lessons.files.tables.headers import Rows, count_titles, filled
+
+_MERGED = re.compile(rb'mergeCell ref="([A-Z]+\d+:[A-Z]+\d+)"')
 
 
 def sheets_of(file: File) -> dict[str, Rows]:
@@ -42,7 +45,21 @@ def _sheets(file: File) -> Iterator[tuple[str, Rows]]:
                     texts = ("" if value is None else str(value) for value in values)
                     rows.append([unescape(text).replace("\r\n", "\n") for text in texts])
                 if any(map(filled, rows)):
+                    _fill_merged(rows, open_zip(file).read(sheet._worksheet_path))
                     width = max(map(len, rows))
                     size = width * sum(map(bool, rows))
                     limits.check_count(file.name, size, limits.MAX_CELLS, "cells")
                     yield sheet.title, [r and r + [""] * (width - len(r)) for r in rows]
+
+
+def _fill_merged(rows: Rows, markup: bytes) -> None:
+    """A cell below the header that spans several rows belongs to each. Only the first stores it."""
+    from openpyxl.utils import range_boundaries
+
+    places = [place for place, row in enumerate(rows) if filled(row)]
+    header = places[count_titles([rows[place] for place in places])]
+    for span in _MERGED.findall(markup):
+        column, top, _, bottom = range_boundaries(span.decode())
+        for row in rows[top:bottom] if top - 1 > header else ():
+            if column <= min(len(row), len(rows[top - 1])) and filled(row):
+                row[column - 1] = rows[top - 1][column - 1]

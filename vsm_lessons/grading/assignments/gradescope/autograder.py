@@ -45,7 +45,9 @@ def results(scheme: Scheme, folder: Path, limits: Limits) -> dict[str, Any]:
         result = final.results[scheme.id, name]
         points = {"score": result.points, "max_score": scheme.points[name]}
         tests.append(_test(name, result, "after_published") | points)
-    notes = [*at_once.notes, "Your points will show when the grades are published."]
+    if final.notes:
+        tests.append({"name": "Notes", "output": "\n".join(final.notes), "visibility": "hidden"})
+    notes = [*at_once.own_notes, "Your points will show when the grades are published."]
     return {"output": "\n".join(notes), "output_format": "text", "tests": tests}
 
 
