@@ -16,6 +16,7 @@ from nbclient.exceptions import CellExecutionError, DeadKernelError
 from nbformat import NotebookNode
 from nbformat.v4 import new_code_cell
 
+from vsm_lessons.course.sources import sources
 from vsm_lessons.errors import InputError
 
 _SET_UP = "__import__('vsm_lessons.publishing.site.stills', fromlist=['']).install(get_ipython())"
@@ -39,6 +40,8 @@ def run(book: NotebookNode, folder: Path | None = None) -> NotebookNode:
 def execute(book: NotebookNode, folder: Path | None = None) -> None:
     """Fill in a notebook's outputs. Unless it is given a folder, what it writes is thrown away."""
     with TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
+        for lesson in sources():  # lesson 00's map links only to the notebooks that it finds
+            Path(scratch, lesson.notebook_name).touch()
         client = NotebookClient(book, coalesce_streams=True, store_widget_state=False)
         client.startup_timeout, client.shutdown_kernel = 300, "immediate"
         manager: Any = client.create_kernel_manager()  # asynchronous, though not typed so
