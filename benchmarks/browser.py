@@ -40,7 +40,7 @@ def serve(folder: Path, command: Sequence[str] = VSM_LAB) -> Iterator[str]:
     names = ["JUPYTER_CONFIG_DIR", "JUPYTER_DATA_DIR", "JUPYTER_RUNTIME_DIR", "IPYTHONDIR"]
     names += ["JUPYTERLAB_WORKSPACES_DIR", "VSM_CACHE"]
     environment = os.environ | {name: str(private / name) for name in names}
-    options = ["--no-browser", "--expose-app-in-browser"]
+    options = ["--no-browser", "--LabApp.expose_app_in_browser=True"]
     log = private / "server.log"
     with log.open("wb") as output:
         server = subprocess.Popen(

@@ -14,8 +14,8 @@ from dataclasses import dataclass, field
 from nbformat import NotebookNode
 from nbformat.v4 import new_markdown_cell, new_notebook
 
+from vsm_lessons.course.cells import digests
 from vsm_lessons.course.sources import tags_of
-from vsm_lessons.course.worked import digests
 
 MOST_WORDS = 40
 
