@@ -22,8 +22,8 @@ r"""
 r"""
 ## 1. Run a cell
 
-The grey box below is a **cell** of code. Click in it and press **Shift + Enter**. That runs it, and
-moves on. Go down each lesson in that way. `[*]` beside a cell means that it is still running.
+The box below is a **cell** of code. Click in it and press **Shift + Enter**. That runs it, and moves on.
+Go down each lesson in that way. `[*]` or a turning circle means that a cell is still running.
 """
 
 # %%
@@ -345,15 +345,16 @@ r"""
 - Matching words misses books that use other words. **Vectors** can find them.
 - **Predict** first, and then run the cell.
 - You can skip an exercise, or open its hints.
-- Binder keeps nothing: press **Download my work**.
+- On Binder or Colab, take your work with you.
 """
 
 # %% [markdown]
 r"""
 ## 6. The course, and how far you have come
 
-Run this cell at any time to see your progress. You can stop whenever you like: each lesson saves itself
-as you work. When you come back, press **Continue where I stopped** at the top of the lesson.
+Run this cell at any time to see your progress. You can stop whenever you like. The course's own JupyterLab saves as
+you work, and when you come back it shows **Continue where I stopped** above the lesson. Anywhere else, such as Colab or
+VS Code, save the notebook, and next time run its cells again from the top.
 """
 
 # %%
@@ -363,8 +364,8 @@ overview.course_map(lesson.progress)
 r"""
 ### Taking your work with you
 
-On your own computer, your work stays where it is. But the website **Binder keeps nothing** after you leave,
-or after about ten idle minutes. So press **Download my work** to get it as one zip. To continue,
+On your own computer, your work stays where it is. But **Binder keeps nothing** after you leave, or after about
+ten idle minutes. **Colab keeps only a notebook that you save to Drive.** So press **Download my work** to get your files as one zip. To continue,
 there or anywhere else, press **Restore my work** and choose that zip. If you have changed a lesson in
 both places, both copies are kept. After you install a newer course, **Update my lessons** moves your
 work into its lessons.
@@ -381,12 +382,12 @@ display(bundle.download(), bundle.upload(), bundle.update())
 r"""
 ### Good to know
 
-- **If a cell never finishes,** press ■ in the toolbar. To start Python again, choose
-  *Kernel → Restart Kernel*, and press **Continue where I stopped**. Your code stays.
-- **For a fresh copy of a lesson,** rename your notebook. The original is put back the next time that you
-  start JupyterLab with `python start.py` or `vsm lab`.
+- **If a cell never finishes,** press the square stop button. If that fails, restart Python (the *kernel*, or
+  *session*), and go on as after a break. Your code stays.
+- **For a fresh copy of a lesson,** rename your notebook, and get the original again. `python start.py` and `vsm lab` put it back.
 - **Commands that begin with `vsm`** are for a terminal, and you can do the lessons without them. If you began with
   `python start.py`, go to its folder and type `.venv/bin/vsm` in place of `vsm` (`.venv\Scripts\vsm` on Windows).
+  On Colab, type `!vsm` in a cell.
 - **To read the code behind any function,** put `??` after its name in a cell: `datasets.bookshop??`.
 
 ## Next

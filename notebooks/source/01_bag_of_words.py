@@ -482,7 +482,7 @@ r"""
 
 So far, each document is a row of counts. Now we turn the counts into weights.
 
-After a break, press **Continue where I stopped** at the top of the lesson.
+After a break, run the cells above again, or press **Continue** if shown.
 """
 
 # %% [markdown]
@@ -851,7 +851,7 @@ books of every kind. In which shop does *boat* get the higher weight in this boo
 
 # %% [markdown] tags=["written"]
 r"""
-*Double-click here, and write your answer in two or three sentences.*
+*Double-click here, press Enter, and answer in two or three sentences.*
 """
 
 # %% [markdown] tags=["model-answer"]

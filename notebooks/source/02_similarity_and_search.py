@@ -459,7 +459,7 @@ r"""
 So far: the cosine compares the directions of two vectors, and for unit vectors it is the dot product.
 Now we use it to search.
 
-After a break, press **Continue where I stopped** at the top of the lesson.
+After a break, run the cells above again, or press **Continue** if shown.
 """
 
 # %% [markdown]
@@ -897,7 +897,7 @@ Can that work? Use the word *orthogonal*.
 
 # %% [markdown] tags=["written"]
 r"""
-*Double-click here, and write your answer in two or three sentences.*
+*Double-click here, press Enter, and answer in two or three sentences.*
 """
 
 # %% [markdown] tags=["model-answer"]

@@ -499,7 +499,7 @@ r"""
 
 So far: a word's vector is its row of $X$, and we compare rows by the cosine. Common columns such as *and* spoil the result.
 
-After a break, press **Continue where I stopped** at the top of the lesson.
+After a break, run the cells above again, or press **Continue** if shown.
 """
 
 # %% [markdown] tags=["slide"]
@@ -723,7 +723,7 @@ From 0.23 to 0.39: a clear gain, but still far from 1.
 
 # %% [markdown] tags=["written"]
 r"""
-*Double-click here, and write your answer in two or three sentences.*
+*Double-click here, press Enter, and answer in two or three sentences.*
 """
 
 # %% [markdown] tags=["model-answer"]

@@ -400,7 +400,7 @@ r"""
 
 So far: neighbours can expand a query, and a sum of vectors keeps something of each word in it.
 
-After a break, press **Continue where I stopped** at the top of the lesson.
+After a break, run the cells above again, or press **Continue** if shown.
 """
 
 # %% [markdown] tags=["slide"]
@@ -729,7 +729,7 @@ shown = {"TF-IDF": tfidf, "expansion": expansion, "weighted sum": semantic, "ble
 side_by_side(shown, query, shop)
 
 # %% tags=["claim"]
-assert (ap.loc[shop.queries.isin(["growing vegetables", "making clothes"]), ["plain sum", "weighted sum"]] == 1).sum(axis=None).sum() == 4
+assert (ap.loc[shop.queries.isin(["growing vegetables", "making clothes"]), ["plain sum", "weighted sum"]] == 1).to_numpy().sum() == 4
 assert (datasets.catalogue()["subject"][semantic.search("how to catch bass", 2).index] == "music").all()
 assert all(engines["keywords"].search(word).empty and len(semantic.search(word)) == 10 for word in ["rainfall", "vineyard"])
 
@@ -830,7 +830,7 @@ r"""
 
 # %% [markdown] tags=["written"]
 r"""
-*Double-click here, and write your answer in two or three sentences.*
+*Double-click here, press Enter, and answer in two or three sentences.*
 """
 
 # %% [markdown] tags=["model-answer"]

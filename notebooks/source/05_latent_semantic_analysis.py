@@ -185,7 +185,7 @@ explorers.best_line(toy, shadows=lesson.yours("shadows"))
 # %% tags=["claim"]
 lines = [np.array([np.cos(a), np.sin(a)]) for a in np.radians(range(91))]
 lost = [((toy.to_numpy() - shadows(toy.to_numpy(), w)) ** 2).sum() for w in lines]
-assert np.argmin(lost) == 37 and round(min(lost), 1) == 5 and (toy**2).sum(axis=None) == 110
+assert np.argmin(lost) == 37 and round(min(lost), 1) == 5 and (toy.to_numpy() ** 2).sum() == 110
 assert np.allclose(shadows(toy.to_numpy(), np.array([0.6, 0.8]))[0], [4.44, 5.92])
 
 # %% [markdown] tags=["slide"]
@@ -620,7 +620,7 @@ r"""
 
 # %% [markdown] tags=["written"]
 r"""
-*Double-click here, and write your answer in two or three sentences.*
+*Double-click here, press Enter, and answer in two or three sentences.*
 """
 
 # %% [markdown] tags=["model-answer"]
@@ -687,7 +687,7 @@ r"""
 So far: the SVD writes a matrix as a sum of layers, the strongest first. LSA keeps $k$ of them, and folds in a text as
 $\mathbf{q}\,W_k$. Now we try it on larger collections.
 
-After a break, press **Continue where I stopped** at the top of the lesson.
+After a break, run the cells above again, or press **Continue** if shown.
 """
 
 # %% [markdown]

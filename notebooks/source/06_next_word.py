@@ -399,7 +399,7 @@ r"""
 So far: counting gives an n-gram model, and perplexity on held-out text says how good it is. But every new phrase gets
 probability 0, which makes the perplexity infinite.
 
-After a break, press **Continue where I stopped** at the top of the lesson.
+After a break, run the cells above again, or press **Continue** if shown.
 """
 
 # %% [markdown] tags=["slide"]
@@ -834,7 +834,7 @@ your trigram." What is wrong, and how should you compare the two?
 
 # %% [markdown] tags=["written"]
 r"""
-*Double-click here, and write your answer in two or three sentences.*
+*Double-click here, press Enter, and answer in two or three sentences.*
 """
 
 # %% [markdown] tags=["model-answer"]

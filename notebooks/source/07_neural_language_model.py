@@ -556,7 +556,7 @@ r"""
 So far: the forward pass turns a context into probabilities, and the loss is their cross-entropy. The backward pass gives the
 gradient, and each parameter steps against it. Now we repeat this on real text.
 
-After a break, press **Continue where I stopped** at the top of the lesson.
+After a break, run the cells above again, or press **Continue** if shown.
 """
 
 # %% [markdown] tags=["slide"]
@@ -889,7 +889,7 @@ and how does that help with *five months*?
 
 # %% [markdown] tags=["written"]
 r"""
-*Double-click here, and write your answer in two or three sentences.*
+*Double-click here, press Enter, and answer in two or three sentences.*
 """
 
 # %% [markdown] tags=["model-answer"]

@@ -604,7 +604,7 @@ The scores are close, and about a hundred pairs are too few to rank them.
 
 # %% [markdown] tags=["written"]
 r"""
-*Double-click here, and write your answer in two or three sentences.*
+*Double-click here, press Enter, and answer in two or three sentences.*
 """
 
 # %% [markdown] tags=["model-answer"]
@@ -651,7 +651,7 @@ r"""
 
 So far: GloVe counts once, and then fits dot products to the logarithms of the counts. Next comes a model that never counts.
 
-After a break, press **Continue where I stopped** at the top of the lesson.
+After a break, run the cells above again, or press **Continue** if shown.
 """
 
 # %% [markdown] tags=["slide"]

@@ -557,7 +557,7 @@ Which two other numbers do you need, and why?
 
 # %% [markdown] tags=["written"]
 r"""
-*Double-click here, and write your answer in two or three sentences.*
+*Double-click here, press Enter, and answer in two or three sentences.*
 """
 
 # %% [markdown] tags=["model-answer"]
@@ -588,7 +588,7 @@ r"""
 So far: the offset method answers an analogy with the nearest word to $\mathbf{a}^* - \mathbf{a} + \mathbf{b}$. Its accuracy needs a coverage and a baseline
 beside it.
 
-After a break, press **Continue where I stopped** at the top of the lesson.
+After a break, run the cells above again, or press **Continue** if shown.
 """
 
 # %% [markdown]

@@ -40,7 +40,7 @@ r"""
 | many files | a file |
 | one long file | a line, a paragraph or a passage |
 
-On Binder or a class server, bring nothing private.
+On Binder, Colab or a server, bring nothing private.
 """
 
 # %% [markdown] tags=["slide"]
@@ -58,10 +58,10 @@ r"""
 | many files: text, PDF, Word, EPUB or HTML | a file |
 | one such file | a line, a paragraph or a passage (about a page) |
 
-**An upload takes 10 MB at most.** For more, drag the files into JupyterLab's list on the left, and type their path.
+**An upload takes 10 MB at most.** For more, put the files where this notebook runs, and type their path.
 Uploads are stored under `my-corpora`. The lesson returns to your corpus after a restart.
 
-Your text goes only to the computer that runs this notebook. On Binder or a class server,
+Your text goes only to the computer that runs this notebook. On Binder, Colab or a server,
 that computer is somebody else's, so bring nothing private.
 
 ### Explore: how was it read?
@@ -444,7 +444,7 @@ r"""
 You have read, searched and clustered your corpus, and seen that a method can find structure in nonsense.
 Now you will train word vectors, and test each result against chance.
 
-After a break, press **Continue where I stopped** at the top of the lesson.
+After a break, run the cells above again, or press **Continue** if shown.
 """
 
 # %% [markdown] tags=["slide"]
@@ -853,7 +853,7 @@ r"""
 
 # %% [markdown] tags=["written"]
 r"""
-*Double-click here, and write your answer in two or three sentences.*
+*Double-click here, press Enter, and answer in two or three sentences.*
 """
 
 # %% [markdown] tags=["model-answer"]
@@ -872,11 +872,13 @@ r"""
 
 Put your chosen settings into the training cell of section 4, and run it. Then run the cell
 below, and press **Save**. Each save makes a new folder. To return to one, choose it under *Open again*, in *Choose a corpus*.
-**Download my work**, in lesson 00, packs these folders and your uploads. On Binder, use it before you leave.
+**Download my work** packs these folders and your uploads. On Binder or Colab, use it before you leave.
 """
 
 # %%
-explorers.save(mine, "my-vectors")
+from vsm_lessons.course import bundle
+
+display(explorers.save(mine, "my-vectors"), bundle.download())
 
 # %% [markdown]
 r"""

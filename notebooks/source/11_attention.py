@@ -528,7 +528,7 @@ r"""
 So far: each token's query meets every key, softmax turns the scores into weights, and the weights mix the values. Position embeddings supply the order.
 Now we add a few small parts, and you have the whole transformer.
 
-After a break, press **Continue where I stopped** at the top of the lesson.
+After a break, run the cells above again, or press **Continue** if shown.
 """
 
 # %% [markdown] tags=["slide"]
@@ -886,7 +886,7 @@ So a picture of attention can suggest an explanation. To test it, change the inp
 
 # %% [markdown] tags=["written"]
 r"""
-*Double-click here, and write your answer in two or three sentences.*
+*Double-click here, press Enter, and answer in two or three sentences.*
 """
 
 # %% [markdown] tags=["model-answer"]

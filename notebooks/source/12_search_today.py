@@ -534,7 +534,7 @@ r"""
 ## Second sitting
 
 So far: an encoder finds meaning, BM25 finds exact strings, and hybrid search uses both.
-Now we add the other parts of a real system. After a break, press **Continue where I stopped** at the top of the lesson.
+Now we add the other parts of a real system. After a break, run the cells above again, or press **Continue** if shown.
 """
 
 # %% [markdown] tags=["slide"]
@@ -894,7 +894,7 @@ A colleague wants to buy a larger chat model. What would you check first, and wh
 
 # %% [markdown] tags=["written"]
 r"""
-*Double-click here, and write your answer in two or three sentences.*
+*Double-click here, press Enter, and answer in two or three sentences.*
 """
 
 # %% [markdown] tags=["model-answer"]

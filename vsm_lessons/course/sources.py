@@ -17,6 +17,11 @@ _BLOCK = re.compile(r"(?ms)^([ \t]*)#+ BEGIN SOLUTION *\n(.*?)^[ \t]*#+ END SOLU
 _LINE = re.compile(r"^([\w, \t]+ = )(.*?) +# SOLUTION *$", re.MULTILINE)
 _CHECK = re.compile(r'\s*^lesson\.check\("(\w+)", \1\)\s*\Z', re.MULTILINE)
 
+# How the cell for a written answer begins. In JupyterLab a double click shows a cell's text but
+# leaves the keys as shortcuts, until Enter. Where the click is enough, Enter only adds a line.
+HOW_TO_ANSWER = "Double-click here, press Enter, and answer"
+FORMER_HOW_TO_ANSWER = "Double-click here, and write your answer"  # until 0.2.0
+
 
 @dataclass(frozen=True)
 class Source:

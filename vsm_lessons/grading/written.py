@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from functools import cache
 from typing import NamedTuple
 
+from vsm_lessons.course.sources import FORMER_HOW_TO_ANSWER, HOW_TO_ANSWER
 from vsm_lessons.course.worked import digest
 from vsm_lessons.grading.scheme import Scheme, Written, written_in
 
@@ -59,7 +60,7 @@ def find_answers(
             if not _is_question(scheme, current, cell, was):
                 own += waiting  # typed into, or below, a question that is now worded otherwise
                 waiting = []
-        elif (was or "exercise" in cell.tags) and "model-answer" not in cell.tags:
+        elif (was or _moves_on(scheme, cell)) and "model-answer" not in cell.tags:
             current = None
         if was or current:
             elsewhere, waiting = elsewhere + waiting, []
@@ -101,7 +102,7 @@ def _question_at(
 ) -> Written | None:
     """The question that a cell asks, or has the tag of, or was handed out for the answer to."""
     for_answer = [q for q in scheme.written if q.tag in cell.tags] or [
-        q for q in scheme.written if was == digest(q.prompt)
+        q for q in scheme.written if was in map(digest, _prompts(q))
     ]
     if current in for_answer:
         return current
@@ -114,10 +115,15 @@ def _is_question(scheme: Scheme, question: Written, cell: Cell, was: str) -> boo
     return is_quoted or was == digest(_around(scheme)[question][0])
 
 
+def _moves_on(scheme: Scheme, cell: Cell) -> bool:
+    """Whether it is an exercise, or opens a section of the course's, however that is worded."""
+    return "exercise" in cell.tags or cell.text.partition("\n")[0] in _headings(scheme)
+
+
 def _own_words(scheme: Scheme, question: Written, cell: Cell) -> str:
     """A cell's text, less what the course had put there."""
     asking, model = _around(scheme)[question]
-    given = [asking, question.prompt, question.prompt.strip("*_")]
+    given = [asking, *_prompts(question), *(prompt.strip("*_") for prompt in _prompts(question))]
     given += [model] if "model-answer" in cell.tags else []
     lines = [line.strip() for text in given for line in text.splitlines() if line.strip()]
     text = cell.text
@@ -126,6 +132,11 @@ def _own_words(scheme: Scheme, question: Written, cell: Cell) -> str:
             text = text.replace(line, "")
     text = "\n".join(line for line in text.splitlines() if line.strip() not in lines)
     return text.strip() if text.strip("*_ \t\n") else ""
+
+
+def _prompts(question: Written) -> tuple[str, str]:
+    """What the cell for the answer was handed out with, today or by an earlier release."""
+    return question.prompt, question.prompt.replace(HOW_TO_ANSWER, FORMER_HOW_TO_ANSWER)
 
 
 def _joined(parts: Iterable[str]) -> str:
@@ -138,6 +149,11 @@ def _joined(parts: Iterable[str]) -> str:
 @cache
 def _digests(scheme: Scheme) -> frozenset[str]:
     return frozenset(digest(cell.source.strip()) for cell in scheme.cells)
+
+
+@cache
+def _headings(scheme: Scheme) -> frozenset[str]:
+    return frozenset(c.source.partition("\n")[0] for c in scheme.cells if c.source.startswith("##"))
 
 
 @cache

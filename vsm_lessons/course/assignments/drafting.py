@@ -13,14 +13,14 @@ from typing import Any
 
 from vsm_lessons.course.assignments.authoring import Assignment, Entry
 from vsm_lessons.course.assignments.reading import CHECK, Cell, read
-from vsm_lessons.course.sources import source, tags_of
+from vsm_lessons.course.sources import FORMER_HOW_TO_ANSWER, HOW_TO_ANSWER, source, tags_of
 from vsm_lessons.course.statements import statements
 from vsm_lessons.errors import InputError
 from vsm_lessons.exercises.checks import Exercise, Hunt
 from vsm_lessons.exercises.questions import Question
 
 _SET_UP = 'from vsm_lessons.course.lesson import Lesson\n\nlesson = Lesson("{}")'
-PROMPT = "*Double-click here, and write your answer.*"
+PROMPT = f"*{HOW_TO_ANSWER}.*"
 
 
 @dataclass
@@ -163,7 +163,8 @@ def _name_written(cells: list[Cell], name: str) -> None:
             f'{name} has no cell of its own above it that is tagged "written". Add one.'
         )
     cell = cells[places[-1]]
-    cells[places[-1]] = replace(cell, text=cell.text or PROMPT, tags=("written", f"written:{name}"))
+    text = cell.text.replace(FORMER_HOW_TO_ANSWER, HOW_TO_ANSWER) or PROMPT
+    cells[places[-1]] = replace(cell, text=text, tags=("written", f"written:{name}"))
 
 
 def _check_secrets(entry: Entry, public: dict[int, Cell]) -> None:
