@@ -876,6 +876,8 @@ below, and press **Save**. Each save makes a new folder. To return to one, choos
 """
 
 # %%
+from IPython.display import display
+
 from vsm_lessons.course import bundle
 
 display(explorers.save(mine, "my-vectors"), bundle.download())

@@ -8,7 +8,7 @@ import pytest
 
 from vsm_lessons.cli import main
 from vsm_lessons.course import editions
-from vsm_lessons.course.sources import sources
+from vsm_lessons.course.sources import HOW_TO_ANSWER, sources, tags_of
 from vsm_lessons.course.statements import statements
 from vsm_lessons.exercises import exercises_of, questions_of
 from vsm_lessons.exercises.checks import Build, Hunt
@@ -68,6 +68,13 @@ def test_the_learner_gets_no_solution_and_no_claim(source):
 def test_a_handout_has_no_model_answer(source):
     for edition in ["no-solutions", "slides"]:
         assert "A model answer" not in nbformat.writes(editions.notebook(source, edition))
+
+
+@pytest.mark.parametrize("source", sources()[1:], ids=lambda source: source.number)
+def test_a_lesson_reads_true_on_every_host(source):
+    """Only lesson 00 tells the hosts apart."""
+    assert not re.findall(r"JupyterLab|Continue where|Kernel →|File →|toolbar", source.text)
+    assert all(HOW_TO_ANSWER in c.source for c in source.cells() if "written" in tags_of(c))
 
 
 @each_lesson

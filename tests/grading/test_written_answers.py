@@ -16,8 +16,10 @@ from tests.grading.classes import (
     rows,
     save,
 )
-from vsm_lessons.course.sources import sources
+from vsm_lessons.course.assignments.drafting import draft
+from vsm_lessons.course.sources import FORMER_HOW_TO_ANSWER, HOW_TO_ANSWER, sources
 from vsm_lessons.course.worked import digest
+from vsm_lessons.course.workspace import update_lessons
 from vsm_lessons.errors import InputError
 from vsm_lessons.files.sources import in_memory, on_disk
 from vsm_lessons.grading import companions
@@ -29,6 +31,7 @@ from vsm_lessons.publishing import notebooks
 (QUESTION,) = lesson_scheme("01").written
 MINE = "In the general shop,\n\nsince <b>boat</b> is rare there."
 TASK = "01", "explain"
+RELEASED = Path(__file__).parents[1] / "released"
 
 
 def answer_in(book):
@@ -81,6 +84,40 @@ def test_an_untouched_answer_is_blank(lesson):
     assert [a.status for a in answers] == ["blank"] * len(lesson_scheme(lesson.number).written)
 
 
+@pytest.mark.parametrize("lost", [(), ("metadata",), ("metadata", "id")], ids=str)
+@pytest.mark.parametrize("lesson", sources()[1:], ids=lambda lesson: lesson.number)
+def test_a_handout_of_0_2_0_with_the_former_instruction(lesson, lost):
+    book = json.loads((RELEASED / "0.2.0" / "course" / lesson.notebook_name).read_bytes())
+    shipped = book["metadata"]["vsm_lessons"]["shipped"]
+    cells = [cell for cell in book["cells"] if cell["id"] in shipped]
+    at = next(n for n, cell in enumerate(cells) if "written" in cell["metadata"].get("tags", []))
+    del cells[at + 1]  # the model answer
+    book["cells"] = cells = [{key: c[key] for key in c if key not in lost} for c in cells]
+    if "id" in lost:
+        del book["metadata"]
+    prompt = "*Double-click here, and write your answer in two or three sentences.*"
+    for text, found in [(prompt, ""), (MINE + prompt, MINE), (MINE, MINE)]:
+        cells[at]["source"] = text
+        notebook = read_notebook(in_memory(lesson.notebook_name, json.dumps(book).encode()))
+        answer = notebook.answers["explain"]
+        assert (answer.status, answer.text) == ("answered" if found else "blank", found)
+
+
+def test_an_answer_of_0_2_0_is_still_the_answer_after_an_update(tmp_path):
+    path = tmp_path / "01_bag_of_words.ipynb"
+    book = json.loads((RELEASED / "0.2.0" / "course" / path.name).read_bytes())
+    (cell,) = [cell for cell in book["cells"] if "written" in cell["metadata"].get("tags", [])]
+    cell["source"] = f"*{FORMER_HOW_TO_ANSWER} in two or three sentences.*\n\n{MINE}"
+    path.write_text(json.dumps(book), encoding="utf-8")
+    assert update_lessons(tmp_path).names == [path.name]
+    assert read_notebook(on_disk(path)).answers["explain"].text == MINE
+
+
+def test_an_assignment_of_0_2_0_is_built_with_todays_instruction():
+    cells = draft(RELEASED / "0.2.0" / "assignment" / "hw1.py").cells
+    assert [HOW_TO_ANSWER in cell.text for cell in cells if "written" in cell.tags] == [True]
+
+
 def test_an_edition_that_words_the_question_otherwise():
     book, place = handout()
     for cell in book["cells"][place - 1 : place + 2]:
@@ -97,7 +134,7 @@ def test_what_cannot_be_taken_for_blank_is_left_to_the_instructor():
     assert (answer_in(book).status, answer_in(book).text) == ("not found", MINE)
     book["cells"][place]["source"] = QUESTION.model_answer
     assert "model answer" in answer_in(book).note
-    old = Path(__file__).parents[1] / "released/0.1.0/course/01_bag_of_words.ipynb"
+    old = RELEASED / "0.1.0" / "course" / "01_bag_of_words.ipynb"
     assert read_notebook(on_disk(old)).answers["explain"].status == "not in edition"
 
 
