@@ -13,7 +13,7 @@ from types import SimpleNamespace
 import pytest
 
 from vsm_lessons.cli import main
-from vsm_lessons.datasets import downloads
+from vsm_lessons.datasets import downloads, failures
 from vsm_lessons.errors import InputError
 
 CONTENT = random.Random(0).randbytes(50_000)
@@ -73,23 +73,26 @@ def test_a_good_download_shows_progress_and_is_made_once(site, capsys, length):
 
 
 @pytest.mark.parametrize(
-    ("name", "answer"),
+    ("name", "answer", "why"),
     [
-        ("plain", {"body": CONTENT[:9000], "length": len(CONTENT)}),
-        ("plain", {"body": CONTENT[:9000], "length": "untold"}),
-        ("plain", {"body": CONTENT[:-1] + b"!"}),
-        ("plain", {"body": b""}),
-        ("plain", {"status": 404}),
-        ("shelf", {"body": zipped(SHELF)[:-30]}),
-        ("shelf", {"body": zipped(SHELF | {"a/one.md": b"forged"})}),
-        ("shelf", {"body": zipped(SHELF | {"c/added.md": b"more"})}),
-        ("shelf", {"body": b"<html>Sign in to use this network</html>"}),
+        ("plain", {"body": CONTENT[:9000], "length": len(CONTENT)}, "CUT_OFF"),
+        ("plain", {"body": CONTENT[:9000], "length": "untold"}, "CUT_OFF"),
+        ("plain", {"body": CONTENT[:-1] + b"!"}, "CUT_OFF"),
+        ("plain", {"body": b""}, "CUT_OFF"),
+        ("plain", {"status": 403}, "BLOCKED"),
+        ("plain", {"status": 404}, "GONE"),
+        ("plain", {"status": 429}, "BUSY"),
+        ("plain", {"status": 503}, "BUSY"),
+        ("shelf", {"body": zipped(SHELF)[:-30]}, "CUT_OFF"),
+        ("shelf", {"body": zipped(SHELF | {"a/one.md": b"forged"})}, "CUT_OFF"),
+        ("shelf", {"body": zipped(SHELF | {"c/added.md": b"more"})}, "CUT_OFF"),
+        ("shelf", {"body": b"<html>Sign in to use this network</html>"}, "BLOCKED"),
     ],
     ids=lambda value: value if isinstance(value, str) else "",
 )
-def test_a_bad_download_leaves_nothing(site, name, answer):
+def test_a_bad_download_says_why_and_leaves_nothing(site, name, answer, why):
     vars(site).update(answer)
-    with pytest.raises(InputError, match=site.url):
+    with pytest.raises(InputError, match=f"{getattr(failures, why)}.*{site.url}"):
         downloads.fetch(name)
     assert list(site.folder.iterdir()) == []
 
@@ -99,7 +102,7 @@ def test_with_no_network_the_message_says_which_file_to_put_where(site):
         closed.bind(("127.0.0.1", 0))
         url = f"http://127.0.0.1:{closed.getsockname()[1]}/set"
         downloads.DOWNLOADS["plain"] = replace(downloads.DOWNLOADS["plain"], url=url)
-        with pytest.raises(InputError) as error:
+        with pytest.raises(InputError, match=failures.BLOCKED) as error:
             downloads.fetch("plain")
     path = site.folder / "plain.bin"
     assert f"download {url} and save it as {path}" in str(error.value)

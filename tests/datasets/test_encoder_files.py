@@ -17,7 +17,7 @@ from numpy.testing import assert_allclose
 
 from tests.transformer import folders, tiny
 from vsm_lessons.cli import main
-from vsm_lessons.datasets import encoders
+from vsm_lessons.datasets import encoders, failures, recorded_models
 from vsm_lessons.datasets.encoders import load_encoder, load_reranker
 from vsm_lessons.datasets.encoders.shelf import WEIGHTS, Source
 from vsm_lessons.errors import InputError
@@ -129,10 +129,14 @@ def test_identity_follows_the_content_and_not_the_folder(tmp_path):
 
 @pytest.fixture
 def hub(tmp_path, monkeypatch):
-    """Serves `files` as our/tiny, which is the tested model "tiny". `send` sends the weights."""
-    from huggingface_hub import constants, file_download
+    """Serves `files` as our/tiny, which is the tested model "tiny". `send` sends the weights.
 
-    hub = SimpleNamespace(files=tiny.files(), asked=[], folder=tmp_path / "models")
+    A path that ends as a key of `refusals` does gets that status, error code and body.
+    """
+    from huggingface_hub import constants, file_download
+    from huggingface_hub.utils import _http
+
+    hub = SimpleNamespace(files=tiny.files(), asked=[], refusals={}, folder=tmp_path / "models")
     hub.send = lambda stream, content: stream.write(content)
 
     def only_to_ours(address, *arguments, connect=socket.create_connection, **options):
@@ -149,8 +153,11 @@ def hub(tmp_path, monkeypatch):
                 body = json.dumps({"id": "our/x", "sha": REVISION, "siblings": siblings}).encode()
             elif (body := hub.files.get(name)) is None:
                 body, status = b"", 404
+            code = "RepoNotFound" if status == 404 else ""
+            for ending in filter(self.path.endswith, hub.refusals):
+                status, code, body = hub.refusals[ending]
             self.send_response(status)
-            self.send_header("X-Error-Code", "RepoNotFound" if status == 404 else "")
+            self.send_header("X-Error-Code", code)
             self.send_header("Content-Length", len(body))
             self.send_header("X-Repo-Commit", REVISION)
             self.send_header("ETag", sha256(body).hexdigest()[:40])
@@ -175,7 +182,8 @@ def hub(tmp_path, monkeypatch):
             monkeypatch.setenv(switch, "1")
         hub.ports = [server.server_port]
         monkeypatch.setattr(socket, "create_connection", only_to_ours)
-        monkeypatch.setattr(file_download, "time", SimpleNamespace(sleep=lambda seconds: None))
+        for module in (file_download, _http):  # which wait before they try again
+            monkeypatch.setattr(module, "time", SimpleNamespace(sleep=lambda seconds: None))
         monkeypatch.setenv("HF_ENDPOINT", url)
         monkeypatch.setenv("VSM_MODELS", str(hub.folder))
         monkeypatch.setenv("no_proxy", "127.0.0.1")
@@ -210,7 +218,7 @@ def test_a_good_download_is_pinned_shows_progress_and_is_made_once(hub, capsys):
 @pytest.mark.parametrize("damage", [lambda body: body[:999], lambda body: body[:-1] + b"!"])
 def test_a_bad_download_leaves_nothing_and_the_next_one_works(hub, damage):
     whole, hub.send = hub.send, lambda stream, content: stream.write(damage(content))
-    with pytest.raises(InputError, match="Try again"):
+    with pytest.raises(InputError, match=failures.CUT_OFF):
         encoders.fetch("tiny")
     assert hub.asked[-1].endswith(WEIGHTS) and list(hub.folder.iterdir()) == []
     hub.send = whole
@@ -263,8 +271,48 @@ def test_a_wrong_name_and_no_network(hub, monkeypatch):
         hub.ports.append(deaf.getsockname()[1])
         url = f"http://127.0.0.1:{hub.ports[-1]}"
         monkeypatch.setattr("huggingface_hub.constants.ENDPOINT", url)
-        with pytest.raises(InputError, match=r"copy its folder to .*our--tiny"):
+        with pytest.raises(InputError, match=f"{failures.BLOCKED}.*copy its folder to .*our--tiny"):
             encoders.fetch("tiny")
+
+
+@pytest.mark.parametrize(
+    ("ending", "answer", "why"),
+    [
+        ("", (200, "", b"<html>Sign in to use this network</html>"), "BLOCKED"),
+        ("", (403, "", b"Forbidden by policy"), "BLOCKED"),
+        (WEIGHTS, (403, "", b""), "BLOCKED"),
+        ("config.json", (401, "GatedRepo", b""), "GATED"),
+        ("config.json", (403, "GatedRepo", b""), "GATED"),
+        ("", (429, "", b""), "BUSY"),
+        (WEIGHTS, (503, "", b""), "BUSY"),
+        ("tokenizer.json", (200, "", b'{"model'), "CUT_OFF"),
+    ],
+)
+def test_the_box_and_the_command_say_why_a_download_failed(hub, capsys, ending, answer, why):
+    hub.refusals[ending] = answer
+    assert main(["data", "fetch", "tiny"]) == 1
+    assert getattr(failures, why) in capsys.readouterr().err
+    widget = offer("tiny")
+    widget.buttons["Download 1 MB"].click()
+    widget.wait()
+    assert getattr(failures, why) in str(widget.view.rows) and os.listdir(hub.folder) == []
+
+
+@pytest.mark.parametrize("file", ["config.json", POOLING, "tokenizer.json", WEIGHTS])
+@pytest.mark.parametrize("left", [None, lambda half: half, lambda half: half + bytes(len(half))])
+def test_a_half_copied_model_is_not_ready_and_one_press_mends_it(hub, monkeypatch, file, left):
+    monkeypatch.setitem(encoders.MODELS, "minilm", encoders.MODELS["tiny"])
+    monkeypatch.setattr(recorded_models, "_recorded", lambda kind, name: kind(name))  # uncached
+    path = tiny.write(hub.folder / "our--tiny") / file
+    path.unlink()
+    if left:
+        path.write_bytes(left(hub.files[file][: len(hub.files[file]) // 2]))
+    assert not any(row["present"] for row in encoders.listing())
+    assert recorded_models.is_recorded(recorded_models.encoder_or_recording())
+    widget = offer()
+    widget.buttons["Download 1 MB"].click()
+    widget.wait()
+    assert recorded_models.encoder_or_recording().dimensions == 8
 
 
 def test_the_offer_takes_one_press_and_another_after_a_failure(hub):

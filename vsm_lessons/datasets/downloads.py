@@ -16,6 +16,7 @@ from pathlib import Path
 
 import pandas as pd
 
+from vsm_lessons.datasets import failures
 from vsm_lessons.errors import InputError
 from vsm_lessons.support.writing import make_folder, superseding
 
@@ -142,16 +143,21 @@ def fetch(name: str) -> Path:
     if path.is_file() and _is_whole(path, download):
         return path
     make_folder(path.parent, "Set VSM_DATA to a folder of yours.")
-    by_hand = f"On a machine with a network, download {download.url} and save it as {path}"
+
+    def failure(why: str) -> InputError:
+        return InputError(
+            f"Could not download {name!r}: {why}. "
+            f"Or, on another machine, download {download.url} and save it as {path}"
+        )
+
     with superseding(path, partial(print, file=sys.stderr)) as draft:
         try:
             pooch.HTTPDownloader(progressbar=True)(download.url, draft, None)
         except OSError as error:
-            raise InputError(
-                f"Could not download {name!r} ({type(error).__name__}). {by_hand}"
-            ) from None
+            raise failure(failures.reason(error)) from None
         if not _is_whole(draft, download):
-            raise InputError(f"The download of {name!r} came cut off or altered. {by_hand}")
+            is_a_page = draft.read_bytes().lstrip().startswith(b"<")  # a network's own, to sign in
+            raise failure(failures.BLOCKED if is_a_page else failures.CUT_OFF)
     return path
 
 

@@ -11,7 +11,7 @@ from vsm_lessons.explorers.view import Panels, note
 
 
 class Offer(BackgroundExplorer):
-    """Offers those of the named models that are not here yet."""
+    """Offers those of the named models that are not here yet, or not whole."""
 
     def __init__(self, names: tuple[str, ...]) -> None:
         self.names, self.busy, self.fetched = names, False, False
@@ -56,10 +56,12 @@ class Offer(BackgroundExplorer):
             coming = f"{_titles(missing)} from huggingface.co, into {encoders.folder()}"
             if self.busy:
                 return [note(f"Downloading {coming}. You can read on meanwhile.")]
+            partly = [name for name in missing if encoders.describe(name).path.exists()]
+            damage = f"The copy of {_titles(partly)} is cut off or altered. " if partly else ""
             return [
                 note(
-                    f"One press downloads {coming}. None of your text is sent. Without it, the "
-                    "lesson still runs to its end, on recorded outputs."
+                    f"{damage}One press downloads {coming}. None of your text is sent. Without "
+                    "it, the lesson still runs to its end, on recorded outputs."
                 )
             ]
         again = " Run the cells below again to use it." if self.fetched else ""

@@ -6,6 +6,7 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
+from vsm_lessons.datasets import failures
 from vsm_lessons.datasets.encoders import loading, settings, shelf
 from vsm_lessons.errors import InputError
 from vsm_lessons.support.writing import make_folder, replacing
@@ -27,7 +28,7 @@ def fetch(name: str = "minilm", report: Report | None = None) -> Path:
         with replacing(source.path) as draft:
             _download(source, draft, report)
             if not _is_whole(draft, source, refuse=True):
-                raise InputError(f"The download of {name!r} came cut off or altered. Try again.")
+                raise _failure(source, failures.CUT_OFF)
     except InputError:
         if not _is_whole(source.path, source):  # another notebook may have fetched it meanwhile
             raise
@@ -67,18 +68,23 @@ def _download(source: shelf.Source, draft: Path, report: Report | None) -> None:
         get(shelf.WEIGHTS, report)
     except InputError:
         raise
+    except errors.GatedRepoError:  # the client counts it as not found
+        raise _failure(source, failures.GATED) from None
     except (errors.RepositoryNotFoundError, errors.HFValidationError):
         raise InputError(
             f"The hub has no model {name!r} that is open to you. Check the name."
         ) from None
     except Exception as error:  # the hub's two transports have no class of error in common
-        cause = getattr(error, "strerror", None) or type(error).__name__
-        raise InputError(
-            f"Could not download {name!r} ({cause}). Try again; or fetch it on a machine with a "
-            f"network, and copy its folder to {source.path}"
-        ) from None
+        raise _failure(source, failures.reason(error)) from None
     shutil.rmtree(draft / ".cache", ignore_errors=True)  # the hub client's own notes
     (draft / settings.REVISION).write_text(f"{name} {found.sha}\n", encoding="utf-8")
+
+
+def _failure(source: shelf.Source, why: str) -> InputError:
+    return InputError(
+        f"Could not download {source.repository!r}: {why}. "
+        f"Or fetch it on another machine, and copy its folder to {source.path}"
+    )
 
 
 def _bar(report: Report | None) -> Any:

@@ -2,12 +2,13 @@
 
 import hashlib
 from collections.abc import Callable
-from functools import lru_cache
+from functools import cache, lru_cache
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
+from vsm_lessons.datasets.downloads import MissingData
 from vsm_lessons.datasets.encoders import shelf, tokenizing
 from vsm_lessons.datasets.encoders.settings import REVISION, Settings, Unsupported, read_settings
 from vsm_lessons.errors import InputError
@@ -20,6 +21,7 @@ _PARTS += ["attention.output.dense", "attention.output.LayerNorm"]
 _PARTS += ["intermediate.dense", "output.dense", "output.LayerNorm"]
 # BERT's two English vocabularies, uncased and cased: the size, and the number of "the".
 _ENGLISH = [(30522, 1996), (28996, 1103)]
+_DAMAGE = (OSError, LookupError, TypeError, AttributeError, ValueError)  # what broken files raise
 
 
 def load_encoder(name: str | Path = "minilm") -> Encoder:
@@ -36,16 +38,51 @@ def load_reranker(name: str | Path = "reranker") -> Reranker:
     return model
 
 
+def available(name: str | Path = "minilm") -> bool:
+    """Whether a model is here and whole."""
+    try:
+        return _is_whole(*_as_it_stands(name))
+    except MissingData:
+        return False
+
+
+def listing() -> list[dict[str, Any]]:
+    """The tested models, and any others that were fetched, with the columns of the data sets."""
+    models = shelf.MODELS | shelf.others()
+    rows = [(n, available(n), m.megabytes, m.holds, m.terms) for n, m in models.items()]
+    columns = ["name", "present", "megabytes", "holds", "terms"]
+    return [dict(zip(columns, row, strict=True)) for row in rows]
+
+
 def load(name: str | Path) -> Encoder | Reranker:
+    return _remembered(*_as_it_stands(name))
+
+
+def _as_it_stands(name: str | Path) -> tuple[Path, object]:
+    """A model's folder, and something that changes when its files do."""
     folder = shelf.locate(name).resolve()
     files = sorted([*folder.glob("*.json"), *folder.glob("*/config.json"), *folder.glob("*.safe*")])
-    return _remembered(folder, tuple((f, f.stat().st_mtime_ns) for f in files if f.exists()))
+    return folder, tuple((f, f.stat().st_mtime_ns) for f in files if f.exists())
+
+
+@cache
+def _is_whole(folder: Path, _changed: object) -> bool:
+    """Checks the files as `read_model` does, without taking the weights into memory."""
+    from safetensors import SafetensorError, safe_open
+
+    try:
+        read_settings(folder, folder.name)
+        tokenizing.read_rules(folder, folder.name)
+        with safe_open(folder / shelf.WEIGHTS, "numpy"):  # which checks the file's length
+            source = shelf.tested_in(folder)
+    except (SafetensorError, *_DAMAGE):
+        return False
+    return source is None or source.sha256 == shelf.digest(folder / shelf.WEIGHTS)
 
 
 @lru_cache(maxsize=2)  # an encoder and a reranker
 def _remembered(folder: Path, _changed: object) -> Encoder | Reranker:
-    sources = (s for s in shelf.MODELS.values() if s.path.resolve() == folder)
-    source = next(sources, None)
+    source = shelf.tested_in(folder)
     try:
         return read_model(folder, str(folder), source.sha256 if source else None)
     except InputError:
@@ -72,7 +109,7 @@ def read_model(folder: Path, name: str, sha256: str | None = None) -> Encoder | 
         return _assemble(folder, name, settings, digest)
     except InputError:
         raise
-    except (SafetensorError, OSError, LookupError, TypeError, AttributeError, ValueError) as error:
+    except (SafetensorError, *_DAMAGE) as error:
         raise InputError(
             f"The files of {name} are cut off or altered ({type(error).__name__}: {error}). "
             "Get the model again."

@@ -5,7 +5,6 @@ import os
 import re
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
 
 from vsm_lessons.datasets.downloads import MissingData
 from vsm_lessons.errors import InputError
@@ -88,10 +87,6 @@ def describe(name: str) -> Source:
     return _tested(name) or Source(name)
 
 
-def available(name: str | Path = "minilm") -> bool:
-    return (_place(name) / WEIGHTS).is_file()
-
-
 def locate(name: str | Path) -> Path:
     """The folder of a model that is here."""
     if not (place := _place(name)).is_dir():
@@ -103,15 +98,18 @@ def locate(name: str | Path) -> Path:
     return place
 
 
-def listing() -> list[dict[str, Any]]:
-    """The tested models, and any others that were fetched, with the columns of the data sets."""
-    rows = [(n, available(n), m.megabytes, m.holds, m.terms) for n, m in MODELS.items()]
+def tested_in(place: Path) -> Source | None:
+    """The tested model that is kept in this folder, if it is the place of one."""
+    return next((source for source in MODELS.values() if source.path.resolve() == place), None)
+
+
+def others() -> dict[str, Source]:
+    """The models that were fetched by their name on the hub, and are not among the tested ones."""
+    found = {}
     for weights in sorted(folder().glob(f"[!.]*--*/{WEIGHTS}")):
         if _tested(name := weights.parent.name.replace("--", "/", 1)) is None:
-            megabytes = round(weights.stat().st_size / 1e6)
-            rows.append((name, True, megabytes, Source.holds, Source.terms))
-    columns = ["name", "present", "megabytes", "holds", "terms"]
-    return [dict(zip(columns, row, strict=True)) for row in rows]
+            found[name] = Source(name, megabytes=round(weights.stat().st_size / 1e6))
+    return found
 
 
 def digest(path: Path) -> str:
