@@ -92,6 +92,17 @@ def test_what_is_too_large_is_fitted_and_what_is_bad_is_found(present):
         assert measure(show.go(number), "").problems[0].startswith(expected)
 
 
+def test_a_wrong_answer_stays_in_view_with_its_verdict(present):
+    lesson = source("11")
+    show = present(lesson.notebook_name)
+    wrong = lesson.solutions["attention"].replace("return ", "return 2 * ")
+    show.go(8).locator(".cm-content").fill(f'{wrong}\nlesson.check("attention", attention)')
+    show.page.keyboard.press("Control+Enter")
+    expect(show.slide.locator(".vsm-wrong pre").last).to_be_in_viewport(ratio=0.99)
+    for line in show.slide.locator(".cm-line").all():
+        expect(line).to_be_in_viewport(ratio=0.99)
+
+
 @pytest.mark.parametrize("lesson", sources(), ids=lambda lesson: lesson.number)
 def test_every_slide_is_legible(present, lesson):
     seen = list(looks(present(lesson.notebook_name)))

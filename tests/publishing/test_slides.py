@@ -39,6 +39,12 @@ def test_a_slide_has_a_heading_few_words_and_notes(lesson):
         assert slide.notes, slide.text
 
 
+def test_the_notes_of_an_exercise_hold_its_task(lesson):
+    for slide in lesson[1]:
+        if number := re.match(r"## (Exercise \d+)", slide.text):
+            assert f"**{number[1]}" in "".join(slide.notes), slide.text
+
+
 def test_a_slide_shows_one_thing(lesson):
     for slide in lesson[1]:
         images = IMAGE.findall(slide.text)
@@ -95,6 +101,13 @@ def test_prose_becomes_notes_and_code_runs_unseen():
         ("skip", "x"),
         ("-", "y"),
     ]
+
+
+@pytest.mark.parametrize("task", ['lesson.check("a", a)', 'lesson.ask("a")'])
+def test_a_task_has_the_notes_that_set_it_and_not_the_next_slides(task):
+    cells = [text("# Title"), text("Do this."), text("## A", "slide"), code(task, "shown")]
+    assert slides([*cells, text("## B", "slide"), text("Next.")])[1].notes == ["Do this."]
+    assert slides([*cells, text("Done.")])[1].notes == ["Do this.", "Done."]
 
 
 def test_a_source_without_slide_cells_is_shown_cell_by_cell():

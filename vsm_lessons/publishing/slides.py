@@ -10,6 +10,7 @@ import re
 from collections.abc import Iterator, Sequence
 from copy import deepcopy
 from dataclasses import dataclass, field
+from itertools import takewhile
 
 from nbformat import NotebookNode
 from nbformat.v4 import new_markdown_cell, new_notebook
@@ -21,15 +22,16 @@ MOST_WORDS = 40
 
 IMAGE = re.compile(r"!\[((?:[^\]]|\](?!\())*)\]\(([^)\s]+)\)")  # its alternative text, its file
 _FORMULA = re.compile(r"\$\$.*?\$\$|\$[^$]*\$", re.DOTALL)
+_TASK = re.compile(r"^lesson\.(check|ask)\(", re.MULTILINE)
 
 
 @dataclass
 class Slide:
-    """`cells` are those that follow its text in the source. `notes` may be a later slide's too."""
+    """`cells` are those that follow its text in the source. `shared` is another slide's prose."""
 
     text: str
     cells: list[NotebookNode] = field(default_factory=list)
-    notes: list[str] = field(default_factory=list)
+    shared: list[str] = field(default_factory=list)
 
     @property
     def shown(self) -> list[NotebookNode]:
@@ -38,6 +40,16 @@ class Slide:
     @property
     def prose(self) -> list[str]:
         return [cell.source for cell in self.cells if _is_prose(cell)]
+
+    @property
+    def notes(self) -> list[str]:
+        return self.shared + self.prose
+
+    @property
+    def opens_with_a_task(self) -> bool:
+        """Whether an exercise or a question comes before any prose of its own."""
+        code = takewhile(lambda cell: not _is_prose(cell), self.cells)
+        return any("shown" in tags_of(cell) and _TASK.search(cell.source) for cell in code)
 
 
 def as_deck(book: NotebookNode) -> NotebookNode:
@@ -79,9 +91,11 @@ def slides(cells: Sequence[NotebookNode]) -> list[Slide]:
         if not found:
             found.append(Slide(_title(prose)))
         found[-1].cells.append(cell)
-    notes: list[str] = []
-    for slide in reversed(found):  # one with no prose of its own shares the next one's
-        notes = slide.notes = slide.prose or notes
+    for place, slide in enumerate(found):
+        if slide.opens_with_a_task:  # which the prose before it has set
+            slide.shared = [text for earlier in found[:place] for text in earlier.prose][-1:]
+        elif not slide.prose:  # it sums up a part of the prose that comes next
+            slide.shared = next((later.prose for later in found[place:] if later.prose), [])
     return found
 
 
@@ -105,10 +119,9 @@ def _title(prose: str) -> str:
 def _as_written(found: list[Slide]) -> Iterator[tuple[NotebookNode, str]]:
     for slide in found:
         yield new_markdown_cell(slide.text, metadata={"tags": ["slide"]}), "slide"
+        yield from ((new_markdown_cell(text), "notes") for text in slide.shared)
         for cell in slide.cells:
             yield cell, "notes" if _is_prose(cell) else "-" if "shown" in tags_of(cell) else "skip"
-        if not slide.prose:
-            yield from ((new_markdown_cell(text), "notes") for text in slide.notes)
 
 
 def _cell_by_cell(cells: list[NotebookNode]) -> Iterator[tuple[NotebookNode, str]]:
