@@ -149,9 +149,10 @@ def test_restoring_and_updating_the_open_lesson_need_no_care(browser, tmp_path):
         expect(page.locator("img[src*='00_route']")).to_have_count(0)
 
         tab.run_all()
-        page.get_by_role("button", name="Update my lessons").hover()
+        update = page.locator(".jp-Notebook").get_by_role("button", name="Update my lessons")
+        update.hover()  # the one that a learner on another host has too
         page.evaluate(A_CELL_THAT_ENDS_LATE)
-        page.get_by_role("button", name="Update my lessons").dblclick()
+        update.dblclick()
         expect(page.locator("img[src*='00_route']")).to_have_count(1)
         expect(page.locator(".jp-toast-message", has_text="folder 'earlier'")).to_have_count(1)
         expect(page.locator(".jp-toast-message", has_text="up to date")).to_have_count(0)

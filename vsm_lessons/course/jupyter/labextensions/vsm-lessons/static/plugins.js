@@ -13,11 +13,12 @@ async function forPresenting(lab, load) {
 }
 
 export default async function plugins(lab, load) {
-  const [notebooks, { Widget }, widgets, { Sitting }, { Saver }, { bePatient }, { Deck, isDeck }] = await Promise.all([
+  const [notebooks, { Widget }, widgets, { Sitting }, { Banner }, { Saver }, { bePatient }, { Deck, isDeck }] = await Promise.all([
     lab("@jupyterlab/notebook"),
     lab("@lumino/widgets"),
     lab("@jupyter-widgets/base"),
     load("sitting"),
+    load("banner"),
     load("saver"),
     load("patience"),
     load("deck"),
@@ -39,9 +40,12 @@ export default async function plugins(lab, load) {
     const about = model.getMetadata("vsm_lessons");
     if (about ? about.edition === "slides" : isDeck(model)) return offerToPresent(app, panel);
     if (!about || open.has(model)) return;
-    const banner = new Widget();
-    panel.contentHeader.addWidget(banner);
-    const sitting = new Sitting(app, panel, banner, notebooks.runCell);
+    // JupyterLab's own double click leaves the keys as shortcuts, and older lessons do not say to press Enter.
+    panel.content.node.addEventListener("dblclick", () => {
+      if (panel.content.activeCell.model.getMetadata("tags")?.includes("written")) panel.content.mode = "edit";
+    });
+    const newBanner = (actions) => new Banner(new Widget(), panel.contentHeader, actions);
+    const sitting = new Sitting(app, panel, newBanner, notebooks.runCell);
     open.set(model, { sitting, saver: new Saver(app, panel.context, () => sitting.begin()) });
     panel.disposed.connect(() => open.delete(model));
   }
@@ -69,7 +73,7 @@ export default async function plugins(lab, load) {
       activate(app, tracker) {
         tracker.widgetAdded.connect((_, panel) => attach(app, panel));
         window.addEventListener("focus", reloadAll); // after `vsm update` in another window
-        // For the buttons of bundle.js, which read and replace the learner's files.
+        // For the banner and the buttons of bundle.js, which read and replace the learner's files.
         globalThis.vsmLessons = {
           saveAll: () =>
             Promise.all(tracker.filter((p) => p.model?.dirty).map((panel) =>

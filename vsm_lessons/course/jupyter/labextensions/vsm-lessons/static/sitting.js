@@ -3,32 +3,28 @@
 // Before a cell runs, so do the cells above it that this kernel has not run. One that the learner
 // has run before shows its result again. One of the course's that they have never run is run
 // unseen, so that it gives no prediction away. Their own unfinished cells are left alone.
+//
+// Execution counts are no record of this, since Jupyter clears them. So each cell that was run
+// notes in its metadata whether it ended well. An exercise with no note goes by `progress`.
 
 const WIDGET = "application/vnd.jupyter.widget-view+json";
 const LESSON_FILE = /(^|\/)\d\d_[^/]*\.ipynb$/;
-const ASK_KERNEL = {
-  warm: "'lesson' in globals()",
-  limit: "int(__import__('os').environ.get('VSM_LESSONS_RUNNING', 0))",
-};
+const BANNER = "__import__('importlib').import_module('vsm_lessons.course.banner')";
+const IS_WARM = "'lesson' in globals()";
+const LIMIT = "int(__import__('os').environ.get('VSM_LESSONS_RUNNING', 0))";
+const ENDED_WELL = "vsm_ended_well";
 
-const wasRun = (model) => model.executionCount != null;
+const hasTag = (model, tag) => model.getMetadata("tags")?.includes(tag);
+const wasRun = (model) => model.getMetadata(ENDED_WELL) !== undefined;
 const failed = (model) => model.outputs.toJSON().some((output) => output.output_type === "error");
-const isOurs = (model) =>
-  /^cell-\d+$/.test(model.id) && !model.getMetadata("tags")?.includes("exercise");
+const setsUp = (model) => /^lesson = Lesson\(/m.test(model.sharedModel.source);
+const exerciseIn = (model) => model.sharedModel.source.match(/^lesson\.check\("(\w+)"/m)?.[1];
+const isOurs = (model) => /^cell-\d+$/.test(model.id) && !hasTag(model, "exercise");
 
 export class Sitting {
-  constructor(app, panel, banner, runCell) {
-    Object.assign(this, { app, panel, banner, runCell, session: panel.sessionContext });
-    banner.node.style.cssText =
-      "min-height:44px;display:flex;gap:14px;align-items:center;padding:0 16px;" +
-      "color:var(--jp-ui-font-color0);background:var(--jp-layout-color2)";
-    banner.addClass("vsm-continue");
-    banner.node.innerHTML =
-      '<button class="jp-mod-styled jp-mod-accept" style="flex:none;cursor:pointer;color:white">' +
-      'Continue where I stopped</button><span role="status"></span>';
-    [this.button, this.status] = banner.node.children;
-    this.button.onclick = () => this.resume();
-
+  constructor(app, panel, newBanner, runCell) {
+    Object.assign(this, { app, panel, runCell, session: panel.sessionContext, progress: [] });
+    this.banner = newBanner({ resume: () => this.resume(), update: () => this.update() });
     this.session.statusChanged.connect((_, status) => {
       if (["restarting", "autorestarting", "dead"].includes(status)) this.forget();
     });
@@ -39,14 +35,23 @@ export class Sitting {
   // The notebook has just been read. Its kernel is new, unless only the page was reloaded.
   begin() {
     const stored = JSON.parse(localStorage.getItem(this.key)) ?? {};
+    const counted = this.cells.filter(({ model }) => model.executionCount != null); // perhaps on another host
+    this.quietly(() => counted.forEach(({ model }) => model.setMetadata(ENDED_WELL, !failed(model))));
+    this.isOutdated = false;
     const parked = this.forget();
     this.goToPlace();
     this.inTurn(async (current) => {
+      this.progress = await this.readProgress();
       await this.session.ready;
       if (!this.kernel || stored.kernel !== this.kernel.id || stored.notebook !== this.stamp) return;
-      if ((await this.ask("warm")) !== "True" || !current()) return;
+      if ((await this.ask(IS_WARM)) !== "True" || !current()) return;
       this.done = new Set(stored.done);
       this.quietly(() => parked.forEach(([model, outputs]) => this.done.has(model.id) && model.outputs.fromJSON(outputs)));
+      this.say();
+    });
+    this.inTurn(async () => {
+      const name = JSON.stringify(this.panel.context.contentsModel.name);
+      this.isOutdated = Boolean(this.kernel) && (await this.ask(`${BANNER}.is_outdated(${name})`)) === "True";
       this.say();
     });
   }
@@ -61,23 +66,21 @@ export class Sitting {
     this.quietly(() => {
       for (const { model } of this.cells) {
         const outputs = model.outputs.toJSON();
-        const setsUp = /^lesson = Lesson\(/m.test(model.sharedModel.source);
-        if (!setsUp && !outputs.some((output) => output.data?.[WIDGET])) continue;
+        if (!setsUp(model) && !outputs.some((output) => output.data?.[WIDGET])) continue;
         parked.push([model, outputs]);
         const stills = structuredClone(outputs);
         stills.forEach((output) => delete output.data?.[WIDGET]);
-        model.outputs.fromJSON(setsUp ? [] : stills);
+        model.outputs.fromJSON(setsUp(model) ? [] : stills);
       }
     });
     this.say();
     return parked;
   }
 
-  // Run a cell that the learner asked for. Cells go to the kernel in the order of the asking.
+  // Run a cell that the learner asked for. Cells run in the order of the asking, up to an error.
   async run(options) {
     const { model } = options.cell;
     let result = false;
-    const before = model.executionState;
     model.executionState = "running";
     await this.inTurn(async (current) => {
       const cells = this.cells;
@@ -85,11 +88,13 @@ export class Sitting {
       if (!current()) return;
       const place = { cell: model.id, time: new Date().toISOString() };
       this.panel.model.setMetadata("vsm_lessons", { ...this.about, place });
-      this.mark(model, true);
+      this.markDone(model);
+      model.setMetadata(ENDED_WELL, false);
       result = this.runCell(options);
-      result.catch((error) => error.errorName || this.mark(model, false)); // it never began
+      if (await result.catch(() => false)) model.setMetadata(ENDED_WELL, true);
+      else if (current() && !hasTag(model, "raises-exception")) this.dropWaiting();
     });
-    if (result === false) model.executionState = before;
+    if (result === false) model.executionState = "idle";
     return result;
   }
 
@@ -101,10 +106,24 @@ export class Sitting {
     });
   }
 
-  async catchUp(cells, current) {
+  update() {
+    return this.inTurn(async () => {
+      this.say("Updating …");
+      await this.haveKernel();
+      await globalThis.vsmLessons.saveAll();
+      await globalThis.vsmLessons.reloadAll(await this.ask(`${BANNER}.update()`));
+      this.say();
+    });
+  }
+
+  async haveKernel() {
     await this.session.ready;
     if (this.session.hasNoKernel) await this.session.startKernel();
-    if (!this.kernel) return;
+    return Boolean(this.kernel);
+  }
+
+  async catchUp(cells, current) {
+    if (!(await this.haveKernel())) return;
     await this.makeRoom();
     const due = cells.filter(({ model }) => this.isDue(model));
     for (const [turn, cell] of due.entries()) {
@@ -112,14 +131,23 @@ export class Sitting {
       this.say(`Running the earlier cells: ${turn + 1} of ${due.length} …`);
       const error = await (wasRun(cell.model) ? this.runAgain(cell) : this.runUnseen(cell));
       if (!current()) return;
-      if (error === "KeyboardInterrupt") this.epoch = Symbol(); // drop all that is waiting
-      else this.mark(cell.model, true);
+      if (error && !isOurs(cell.model)) cell.model.setMetadata(ENDED_WELL, false);
+      if (error === "KeyboardInterrupt") this.dropWaiting();
+      else this.markDone(cell.model);
     }
     this.say();
   }
 
   isDue(model) {
-    return !this.done.has(model.id) && (isOurs(model) || (wasRun(model) && !failed(model)));
+    const isSound = model.getMetadata(ENDED_WELL) ?? this.progress.includes(`${this.about.lesson}.${exerciseIn(model)}.solved`);
+    return !this.done.has(model.id) && (isOurs(model) || isSound);
+  }
+
+  // The names of the files in the learner's record: see progress.py.
+  async readProgress() {
+    const folder = this.panel.context.path.replace(/[^/]*$/, "progress");
+    const { content } = await this.app.serviceManager.contents.get(folder).catch(() => ({ content: [] })); // none yet
+    return content.map(({ name }) => name);
   }
 
   // Both of these give the name of the error that the cell ended in, if it did.
@@ -127,7 +155,7 @@ export class Sitting {
     const { model: notebook, content: { notebookConfig } } = this.panel;
     const options = { cell, notebook, notebookConfig, sessionContext: this.session };
     const unheard = { onCellExecuted() {}, onCellExecutionScheduled() {} };
-    return this.runCell({ ...options, ...unheard }).catch((error) => error.errorName);
+    return this.runCell({ ...options, ...unheard }).then(() => {}, (error) => error.errorName);
   }
 
   async runUnseen({ model }) {
@@ -139,7 +167,7 @@ export class Sitting {
   async makeRoom() {
     if (this.isRoomMade) return;
     this.isRoomMade = true;
-    const limit = Number(await this.ask("limit"));
+    const limit = Number(await this.ask(LIMIT));
     if (!limit) return;
     const { sessions } = this.app.serviceManager;
     await sessions.refreshRunning();
@@ -151,27 +179,25 @@ export class Sitting {
   }
 
   async ask(question) {
-    const request = { code: "", silent: true, user_expressions: { it: ASK_KERNEL[question] } };
+    const request = { code: "", silent: true, user_expressions: { it: question } };
     const { content } = await this.kernel.requestExecute(request).done;
     return content.user_expressions?.it?.data?.["text/plain"];
   }
 
-  mark(model, isDone) {
-    this.done[isDone ? "add" : "delete"](model.id);
+  markDone(model) {
+    // A new `lesson` has seen no answer yet.
+    if (setsUp(model)) this.cells.forEach((cell) => exerciseIn(cell.model) && this.done.delete(cell.model.id));
+    this.done.add(model.id);
     const record = { kernel: this.kernel?.id, notebook: this.stamp, done: [...this.done] };
     localStorage.setItem(this.key, JSON.stringify(record));
-    if (!this.button.disabled) this.say();
+    if (!this.work) this.say();
   }
 
-  // Show the work in hand, or else the button, for as long as there is something to bring back.
+  // "Continue" is on offer for as long as there is something to bring back.
   say(work) {
+    this.work = work;
     const isBehind = this.cells.some(({ model }) => wasRun(model) && this.isDue(model));
-    this.button.disabled = Boolean(work);
-    this.button.style.display = work ? "none" : "";
-    this.status.textContent =
-      work ?? "This runs your cells again, and brings back the questions and explorers.";
-    this.banner.setHidden(!work && !isBehind);
-    this.panel.contentHeader.fit();
+    this.banner.show({ resume: isBehind, update: this.isOutdated }, work);
   }
 
   async goToPlace() {
@@ -184,7 +210,11 @@ export class Sitting {
     await content.scrollToItem(index, "center").catch(() => {}); // a later scroll took over
   }
 
-  // `current()` turns false when the kernel goes away, or the learner interrupts.
+  dropWaiting() {
+    this.epoch = Symbol();
+  }
+
+  // `current()` turns false when the kernel goes away, a cell fails, or the learner interrupts.
   inTurn(job) {
     const { epoch } = this;
     const current = () => epoch === this.epoch;
