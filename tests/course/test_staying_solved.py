@@ -74,10 +74,7 @@ def test_after_an_error_under_run_all_and_after_clearing_and_a_restart(course):
 
 def test_a_cleared_notebook_of_0_2_0_is_updated_from_the_banner_before_any_cell_runs(course):
     folder, open_tab = course
-    book = nbformat.read(RELEASED / LESSON.notebook_name, 4)
-    for cell in book.cells:
-        cell.update({"outputs": [], "execution_count": None} if "outputs" in cell else {})
-    nbformat.write(book, folder / "old.ipynb")
+    shutil.copyfile(RELEASED / LESSON.notebook_name, folder / "old.ipynb")
     shutil.copytree(RELEASED / "progress", folder / "progress", dirs_exist_ok=True)
     tab = open_tab("old.ipynb")
     banner = tab.page.locator(".vsm-continue")
