@@ -6,6 +6,9 @@ import sys
 
 import pytest
 
+from vsm_lessons.course import lab
+from vsm_lessons.errors import InputError
+
 pty = pytest.importorskip("pty")
 
 # Compiled modules turn an interrupt into an ImportError, which Jupyter logs and passes over.
@@ -39,3 +42,9 @@ def test_one_ctrl_c_ends_it(moment, tmp_path):
             command, cwd=tmp_path, env=environment, stdin=terminal, capture_output=True, timeout=60
         )
     assert (ended.returncode, b"Traceback" in ended.stderr) == (130, False), ended.stderr
+
+
+def test_an_old_jupyterlab_is_refused_with_the_cure(tmp_path, monkeypatch):
+    monkeypatch.setattr(lab.metadata, "version", lambda _: "4.4.10")
+    with pytest.raises(InputError, match="pip install"):
+        lab.open_lab(tmp_path, [])

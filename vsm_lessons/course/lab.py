@@ -4,7 +4,10 @@ import os
 import signal
 import sys
 from collections.abc import Sequence
+from importlib import metadata
 from pathlib import Path
+
+from vsm_lessons.errors import InputError
 
 DEFAULT_FOLDER = Path("vsm-course")
 
@@ -38,6 +41,7 @@ def open_lab(folder: Path, options: Sequence[str]) -> None:
     Left to itself, Jupyter takes an interrupted import for a broken extension and carries on, and
     on a terminal it asks whether to stop while it is still starting.
     """
+    _require_jupyterlab()
     usual = signal.signal(signal.SIGINT, lambda *_: os._exit(128 + signal.SIGINT))
     from jupyter_server.serverapp import ServerApp
     from jupyterlab.labapp import LabApp
@@ -56,6 +60,16 @@ def open_lab(folder: Path, options: Sequence[str]) -> None:
     os.environ["VSM_FOLDER"] = str(folder.resolve())  # in which the settings find the last lesson
     no_browser = [] if _has_screen() or "--no-browser" in options else ["--no-browser"]
     LabApp.launch_instance([f"--ServerApp.root_dir={folder.resolve()}", *no_browser, *options])
+
+
+def _require_jupyterlab() -> None:
+    """Our extension needs a recent one."""
+    found = metadata.version("jupyterlab")
+    if tuple(map(int, found.split(".")[:2])) < (4, 7):
+        raise InputError(
+            f"This needs JupyterLab 4.7 or newer, and {found} is installed. "
+            "Run: pip install --upgrade jupyterlab"
+        )
 
 
 def use_our_settings() -> None:

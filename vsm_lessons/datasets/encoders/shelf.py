@@ -4,6 +4,7 @@ import hashlib
 import os
 import re
 from dataclasses import dataclass
+from functools import cache
 from pathlib import Path
 
 from vsm_lessons.datasets.downloads import MissingData
@@ -113,6 +114,12 @@ def others() -> dict[str, Source]:
 
 
 def digest(path: Path) -> str:
+    state = path.stat()
+    return _digest(path, (state.st_ino, state.st_size, state.st_mtime_ns, state.st_ctime_ns))
+
+
+@cache  # a model is checked when it is offered, and again when it is loaded
+def _digest(path: Path, _changed: object) -> str:
     with path.open("rb") as file:
         return hashlib.file_digest(file, "sha256").hexdigest()
 
