@@ -34,13 +34,13 @@ def chromium() -> Iterator[Browser]:
 
 @contextmanager
 def serve(folder: Path, command: Sequence[str] = VSM_LAB) -> Iterator[str]:
-    """Start `vsm lab` on a folder, with private settings, and give the address that it prints."""
+    """Start Jupyter on a folder, with private settings, and give the address that it prints."""
     private = folder.with_name(folder.name + "-jupyter")
     private.mkdir(parents=True, exist_ok=True)
     names = ["JUPYTER_CONFIG_DIR", "JUPYTER_DATA_DIR", "JUPYTER_RUNTIME_DIR", "IPYTHONDIR"]
     names += ["JUPYTERLAB_WORKSPACES_DIR", "VSM_CACHE"]
     environment = os.environ | {name: str(private / name) for name in names}
-    options = ["--no-browser", "--expose-app-in-browser"]
+    options = ["--no-browser", "--LabApp.expose_app_in_browser=True"]
     log = private / "server.log"
     with log.open("wb") as output:
         server = subprocess.Popen(
@@ -50,7 +50,7 @@ def serve(folder: Path, command: Sequence[str] = VSM_LAB) -> Iterator[str]:
         deadline = time.monotonic() + PATIENCE_MS / 1000
         while not (address := _listening(log)):
             if server.poll() is not None or time.monotonic() > deadline:
-                raise RuntimeError(f"JupyterLab did not start:\n{log.read_text(errors='replace')}")
+                raise RuntimeError(f"Jupyter did not start:\n{log.read_text(errors='replace')}")
             time.sleep(0.1)
         yield address
     finally:
@@ -70,10 +70,10 @@ def _listening(log: Path) -> str | None:
     return found[1].decode()
 
 
-class Tab:
-    """One notebook in one browser tab, and a record of the page's traffic and errors."""
+class Watched:
+    """A browser tab, and a record of the page's traffic and errors."""
 
-    def __init__(self, browser: Browser, address: str, notebook: str | None = None) -> None:
+    def __init__(self, browser: Browser) -> None:
         self.page: Page = browser.new_page(viewport={"width": 1366, "height": 768})
         self.page.set_default_timeout(PATIENCE_MS / 4)
         self.websocket_bytes = 0
@@ -82,15 +82,34 @@ class Tab:
         self.page.on("request", lambda request: self._note_host(request.url))
         self.page.on("websocket", self._watch)
         self.page.on("pageerror", lambda error: self.script_errors.append(str(error)))
+
+    def _note_host(self, url: str) -> None:
+        if host := urlsplit(url).hostname:
+            self.hosts.add(host)
+
+    def _watch(self, websocket: Any) -> None:
+        def count(frame: str | bytes) -> None:
+            self.websocket_bytes += len(frame)
+
+        self._note_host(websocket.url)
+        websocket.on("framereceived", count)
+        websocket.on("framesent", count)
+
+
+class Tab(Watched):
+    """One notebook in the course's JupyterLab."""
+
+    def __init__(self, browser: Browser, address: str, notebook: str | None = None) -> None:
+        super().__init__(browser)
         if notebook:  # in a workspace of its own, so that no other notebook is opened again
             path = f"/lab/workspaces/{Path(notebook).stem}/tree/{notebook}"
             address = urlsplit(address)._replace(path=path).geturl()
         self.page.goto(address)
-        self.page.wait_for_function(_READY)
+        self.page.wait_for_function(READY)
 
     def reload(self) -> None:
         self.page.reload()
-        self.page.wait_for_function(_READY)
+        self.page.wait_for_function(READY)
 
     def open(self, notebook: str) -> None:
         """Bring a notebook to the front, beside those that are open."""
@@ -208,18 +227,6 @@ class Tab:
         self.page.evaluate("jupyterapp.shell.currentWidget.sessionContext.shutdown()")
         self.page.close()
 
-    def _note_host(self, url: str) -> None:
-        if host := urlsplit(url).hostname:
-            self.hosts.add(host)
-
-    def _watch(self, websocket: Any) -> None:
-        def count(frame: str | bytes) -> None:
-            self.websocket_bytes += len(frame)
-
-        self._note_host(websocket.url)
-        websocket.on("framereceived", count)
-        websocket.on("framesent", count)
-
 
 class Show:
     """A deck that is being presented. Its slides count from 1."""
@@ -257,7 +264,7 @@ _SLIDE_DRAWN = """() => {
         && all('.jp-OutputArea-output', output => output.children.length)
         && all('.vsm-explorer, .vsm-question', it => it.querySelector('.vsm-panel, [type=radio]'));
 }"""
-_READY = "window.jupyterapp?.shell.currentWidget?.sessionContext?.kernelDisplayStatus == 'idle'"
+READY = "window.jupyterapp?.shell.currentWidget?.sessionContext?.kernelDisplayStatus == 'idle'"
 _WIDGETS_SHOWN = """jupyterapp.shell.currentWidget.content.widgets.every(cell =>
     !cell.model.outputs?.toJSON().some(o => o.data?.['application/vnd.jupyter.widget-view+json'])
     || cell.node.querySelector('.widget-box > *, .jupyter-widgets-error-widget'))"""

@@ -22,17 +22,12 @@ function offerDownload(line, button, asker) {
   button.textContent = "Download my work";
   askOnPress(line, button, asker);
   line.on("msg:custom", (reply, content) => {
-    if (reply.asker !== asker || !reply.name) return;
-    const link = document.createElement("a");
-    link.href = URL.createObjectURL(new Blob(content, { type: "application/zip" }));
-    link.download = reply.name;
-    link.click();
-    setTimeout(() => URL.revokeObjectURL(link.href), 60_000);
+    if (reply.asker === asker && reply.name) download(reply.name, addressOf(content, "application/zip"));
   });
 }
 
 function offerRestore(line, button, asker, maxBytes) {
-  const input = Object.assign(document.createElement("input"), { type: "file", accept: ".zip" });
+  const input = make("input", { type: "file", accept: ".zip" });
   button.textContent = "Restore my work";
   button.onclick = () => input.click();
   input.onchange = async () => {
@@ -54,9 +49,8 @@ function offerUpdate(line, button, asker) {
 }
 
 async function render({ model, el }) {
-  const line = await model.widget_manager.get_model(model.get("line"));
-  const button = document.createElement("button");
-  button.className = "jupyter-button mod-primary";
+  const line = await lineOf(model);
+  const button = make("button", { className: "jupyter-button mod-primary" });
   const asker = Math.random(); // one widget may be on show twice
   const offers = { download: offerDownload, restore: offerRestore, update: offerUpdate };
   offers[model.get("direction")](line, button, asker, model.get("max_bytes"));

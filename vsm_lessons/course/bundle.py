@@ -9,20 +9,19 @@ from typing import Any
 
 import ipywidgets as widgets
 import traitlets
-from anywidget import AnyWidget
 from markupsafe import Markup
 
 from vsm_lessons.course.packing import NAME, names_of, pack, restore
 from vsm_lessons.course.workspace import update_lessons
 from vsm_lessons.errors import InputError
+from vsm_lessons.explorers.page import COMMON, Scripted
 from vsm_lessons.files import archives, limits
 from vsm_lessons.files.sources import in_memory
 
 
-class _Button(AnyWidget):
-    _esm = Path(__file__).with_suffix(".js").read_text(encoding="utf-8")
+class _Button(Scripted):
+    _esm = COMMON + Path(__file__).with_suffix(".js").read_text(encoding="utf-8")
     direction = traitlets.Unicode().tag(sync=True)
-    line = traitlets.Unicode().tag(sync=True)
     max_bytes = traitlets.Int(archives.MAX_BYTES).tag(sync=True)
 
 
@@ -31,11 +30,10 @@ class Transfer(widgets.VBox):
 
     def __init__(self, direction: str, message: str, folder: str | Path) -> None:
         self.direction, self.folder, self.received = direction, Path(folder).resolve(), bytearray()
-        # The zip travels by way of the plain widget: anywidget can drop messages on a busy page.
         self.line = widgets.HTML()
         self.line.on_msg(self._answer)
         self._say(message)
-        super().__init__([_Button(direction=direction, line=self.line.model_id), self.line])
+        super().__init__([_Button(direction=direction, line=self.line), self.line])
         self.add_class("vsm-transfer")
 
     def __repr__(self) -> str:
@@ -61,8 +59,10 @@ class Transfer(widgets.VBox):
         content, left_out = pack(self.folder)
         self.line.send({"name": NAME, "asker": request["asker"]}, [content])
         more = f"\nToo large for it, so download these yourself: {names_of(left_out)}."
-        unsaved = "" if request["managed"] else " It holds your notebooks as you last saved them."
-        self._say(f"Look for {NAME} in your downloads.{unsaved}{more if left_out else ''}")
+        notebooks = "" if request["managed"] else " It holds your notebooks as you last saved them."
+        if not self._has_notebooks():
+            notebooks = " This notebook is not in it: save or download that from the File menu."
+        self._say(f"Look for {NAME} in your downloads.{notebooks}{more if left_out else ''}")
 
     def _take_in(self, request: dict[str, Any], piece: bytes | memoryview) -> None:
         limits.check_bytes(request["name"], request["size"], archives.MAX_BYTES)
@@ -74,9 +74,16 @@ class Transfer(widgets.VBox):
 
     def _have_reloaded(self, request: dict[str, Any], outcome: str) -> None:
         """The course's JupyterLab reloads its open notebooks. Any other has to be told to."""
-        by_hand = "\nIn each notebook that is open, choose File → Reload Notebook from Disk now."
-        self._say(outcome if request["managed"] else outcome + by_hand)
+        by_hand = (
+            "\nIf a notebook that changed is open, close it without saving, and open it again."
+        )
+        is_needed = self._has_notebooks() and not request["managed"]
+        self._say(outcome + by_hand if is_needed else outcome)
         self.line.send({"outcome": outcome, "asker": request["asker"]})
+
+    def _has_notebooks(self) -> bool:
+        """Colab keeps a notebook elsewhere than on the disk where it runs."""
+        return any(self.folder.glob("*.ipynb"))
 
 
 def download(folder: str | Path = ".") -> Transfer:

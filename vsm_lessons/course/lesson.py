@@ -19,8 +19,9 @@ from vsm_lessons.exercises.checks import Build, Exercise, Hunt
 from vsm_lessons.exercises.feedback import feedback
 from vsm_lessons.exercises.questions import Question, QuestionBox
 from vsm_lessons.exercises.recorded import read_checks
-from vsm_lessons.explorers import slides
-from vsm_lessons.explorers.view import STYLE, note, prepare_page
+from vsm_lessons.explorers import figures
+from vsm_lessons.explorers.page import STYLE
+from vsm_lessons.explorers.view import note
 
 Item = TypeVar("Item")
 
@@ -40,7 +41,7 @@ class Lesson:
         self._is_deck = False
         pd.set_option("display.precision", 3, "display.max_colwidth", 110)
         pd.set_option("display.html.use_mathjax", False)  # a price in a text is not a formula
-        prepare_page()
+        figures.show_in_views()
         display(HTML(f"<style>{STYLE}</style>{kind} {escape(number)} is ready."))
         if outdated(self.progress.workspace, f"{number}_*.ipynb"):
             display(bundle.update(message="There is a newer edition of this lesson."))
@@ -62,7 +63,7 @@ class Lesson:
     def fit_slides(self) -> None:
         """This notebook is a deck: figures fit a slide, and questions forget earlier answers."""
         self._is_deck = True
-        slides.prepare()
+        figures.fit_slides()
 
     def ask(self, name: str) -> None:
         """Show a predict-first question, with any earlier answer, unless this is a deck."""

@@ -12,13 +12,14 @@ from vsm_lessons.course.sources import sources
 from vsm_lessons.course.templates import render
 from vsm_lessons.exercises import exercises_of, questions_of
 from vsm_lessons.exercises.feedback import box
+from vsm_lessons.explorers.page import STYLE
 from vsm_lessons.retrieval import KeywordSearch
 from vsm_lessons.support.work import cores
 from vsm_lessons.support.writing import make_folder
 
 
 def course_map(progress: Progress) -> HTML:
-    """A row for each lesson, with a link to it."""
+    """A row for each lesson, with a link to it if its notebook is in the folder."""
     lessons = []
     for source in sources():
         number = source.number
@@ -29,8 +30,9 @@ def course_map(progress: Progress) -> HTML:
         ]
         questions = questions_of(number).keys()
         predicted = questions & progress.items(number, "predicted")
-        lessons.append((source, marks, len(predicted), len(questions)))
-    return HTML(str(render("course_map.html", lessons=lessons)))
+        is_here = (progress.workspace / source.notebook_name).exists()
+        lessons.append((source, is_here, marks, len(predicted), len(questions)))
+    return HTML(f"<style>{STYLE}</style>{render('course_map.html', lessons=lessons)}")
 
 
 def self_check(progress: Progress) -> HTML:
@@ -38,7 +40,7 @@ def self_check(progress: Progress) -> HTML:
 
     def saving() -> str:
         make_folder(progress.folder)
-        return f"it is kept in the folder {progress.folder.name!r}, beside this notebook"
+        return f"it is kept in the folder {progress.folder.name!r}, where this notebook runs"
 
     def compiled() -> str:
         (hit,) = KeywordSearch(["red sea", "blue sky"]).search("sky")["text"]

@@ -8,6 +8,7 @@ from markupsafe import Markup
 
 from vsm_lessons.exercises.feedback import box, prose
 from vsm_lessons.exercises.templates import render
+from vsm_lessons.explorers.page import Styling
 
 
 @dataclass(frozen=True)
@@ -36,7 +37,7 @@ class QuestionBox(widgets.VBox):
         self.reply = widgets.HTML().add_class("vsm-prose")
         prompt = Markup('<div class="vsm-prose"><b>Predict.</b> {}</div>')
         heading = widgets.HTML(prompt.format(prose(question.prompt)))
-        super().__init__([heading, self.options, self.button, self.reply])
+        super().__init__([heading, self.options, self.button, self.reply, Styling()])
         self.add_class("vsm-question")
         self.button.on_click(lambda _: self._answer())
 

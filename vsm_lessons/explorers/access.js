@@ -25,7 +25,7 @@
     });
     each(".vsm-explorer .widget-slider", (slider) => {
       const label = slider.querySelector(".widget-label").textContent;
-      slider.querySelectorAll(".noUi-handle").forEach((handle) => set(handle, "aria-label", label));
+      slider.querySelectorAll(".noUi-handle, .ui-slider-handle").forEach((handle) => set(handle, "aria-label", label));
     });
     each(".vsm-question .widget-radio-box", (options) => {
       set(options, "role", "radiogroup");

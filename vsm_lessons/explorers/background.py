@@ -1,9 +1,11 @@
 """An explorer whose slow work runs in the background, so that its controls stay free."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from threading import Event, RLock
 from typing import Any
+
+import ipywidgets as widgets
 
 from vsm_lessons.explorers.frame import Explorer
 
@@ -28,7 +30,8 @@ class BackgroundExplorer(Explorer):
         if self._stop.is_set():
             self._stop = Event()
         work = self._worker.submit(job, self._stop)
-        self._worker.submit(self.refresh, work.result)
+        self._last = self._worker.submit(self.refresh, work.result)
+        self.view.follow(self._catch_up)
 
     def stop(self) -> None:
         self._stop.set()
@@ -40,3 +43,19 @@ class BackgroundExplorer(Explorer):
     def refresh(self, action: Callable[[], object] = lambda: None) -> None:
         with self._drawing:  # both threads draw, and an old picture must not overtake a newer one
             super().refresh(action)
+
+    def _catch_up(self) -> bool:
+        """Send again what the background thread may have changed, and say whether it goes on."""
+        with self._drawing:
+            is_busy = not self._last.done()
+            self.view.line.send_state("value")
+            for part in _parts(self):
+                if part not in (self.view, *self.controls.values()):  # one may be being typed in
+                    part.send_state()
+                    part.layout.send_state("display")
+            return is_busy
+
+
+def _parts(box: widgets.Box) -> Iterator[widgets.DOMWidget]:
+    for child in box.children:
+        yield from _parts(child) if isinstance(child, widgets.Box) else [child]

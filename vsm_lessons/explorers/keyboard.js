@@ -1,8 +1,7 @@
 // JupyterLab takes keys pressed on a list, a slider or a radio button for its own shortcuts: the
 // arrows move to another cell, and "x" cuts this one. In our widgets, leave it only the keys that
 // run or save a cell, and Escape.
-function initialize() {
-  if (globalThis.vsmKeyboard) return;
+if (!globalThis.vsmKeyboard) {
   globalThis.vsmKeyboard = (event) => {
     const forJupyter =
       event.ctrlKey || event.metaKey || event.key === "Escape" ||
@@ -13,5 +12,3 @@ function initialize() {
   };
   window.addEventListener("keydown", globalThis.vsmKeyboard, true);
 }
-
-export default { initialize };

@@ -1,17 +1,8 @@
 // An explorer's "Save" button, and its menu of the figures and tables that are on show.
 
-const make = (tag, properties, ...children) => {
-  const node = Object.assign(document.createElement(tag), properties);
-  node.append(...children);
-  return node;
-};
-
-function download(name, href) {
-  make("a", { download: name, href }).click();
-}
-
 // On white paper, in dark ink, and as the learner has zoomed it.
-function figureAs(format, node, Plotly) {
+async function figureAs(format, node) {
+  const Plotly = await globalThis.vsmPlotly;
   const font = { ...node.layout.font, color: "#1f2328" };
   const layout = { ...node.layout, paper_bgcolor: "white", font };
   const size = { width: node.offsetWidth, height: node.offsetHeight };
@@ -26,34 +17,25 @@ function drawingAs(format, image) {
 }
 
 // The kernel writes the file. It has the whole of a DataFrame; of any other table, it needs the cells.
-function tableAsCsv(table, view, feed) {
+async function tableAsCsv(table, view, feed) {
   function value(cell) {
     const copy = cell.cloneNode(true); // a name that was cut short has the whole name as its title
     copy.querySelectorAll("[title]").forEach((name) => (name.textContent = name.title));
     const text = copy.textContent.replace(/\s+/g, " ").trim();
     return /^-?\d[\d,]*\.\d+$/.test(text) ? Number(text.replaceAll(",", "")) : text;
   }
-  const request = {
-    asker: Math.random(),
+  const { buffers } = await ask(feed, {
+    want: "csv",
     panel: [...view.querySelectorAll(".vsm-row > .vsm-panel")].indexOf(table.closest(".vsm-row > .vsm-panel")),
     cells: [...table.rows].map((row) => [...row.cells].map(value)),
     decimal: (0.5).toLocaleString().includes(",") ? "," : ".",
-  };
-  return new Promise((resolve) => {
-    feed.on("msg:custom", function receive({ asker }, buffers) {
-      if (asker !== request.asker) return;
-      feed.off("msg:custom", receive);
-      const address = URL.createObjectURL(new Blob(buffers, { type: "text/csv" }));
-      setTimeout(() => URL.revokeObjectURL(address), 60_000);
-      resolve(address);
-    });
-    feed.send(request, {});
   });
+  return addressOf(buffers, "text/csv");
 }
 
 const SAVABLE = ".js-plotly-plot, img, table";
 
-function saveMenu(view, feed, Plotly) {
+function saveMenu(view, feed) {
   const menu = make("div", { className: "vsm-save-menu", popover: "auto" });
   const button = make("button", { popoverTargetElement: menu, title: "Save a figure or a table" }, "Save…");
 
@@ -67,7 +49,7 @@ function saveMenu(view, feed, Plotly) {
         const title = view.closest(".vsm-explorer")?.querySelector(".vsm-title").textContent ?? "";
         const file = `${title} ${name}`.toLowerCase().match(/[\p{L}\p{N}]+/gu).join("-");
         const content = isTable ? tableAsCsv(node, view, feed)
-          : node.matches("img") ? drawingAs(format, node) : figureAs(format, node, Plotly);
+          : node.matches("img") ? drawingAs(format, node) : figureAs(format, node);
         download(`${file}.${format}`, await content);
       }
       const kind = format.toUpperCase();
@@ -85,7 +67,7 @@ function saveMenu(view, feed, Plotly) {
       return line(node, `${kind} ${++counts[kind]}`);
     }));
     const { bottom, right } = button.getBoundingClientRect();
-    const top = Math.min(bottom + 4, innerHeight - 36 * menu.children.length - 20);
+    const top = Math.max(0, Math.min(bottom + 4, innerHeight - 36 * menu.children.length - 20));
     menu.style.inset = `${top}px ${innerWidth - right}px auto auto`;
   });
   const corner = make("div", { className: "vsm-save" }, button, menu);

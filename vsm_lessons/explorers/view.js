@@ -1,9 +1,18 @@
 // Draws rows of panels, each a plotly figure or some HTML. save.js is put before this file.
 
-// plotly.js comes packed in one model that all views share, and is unpacked once for the page.
-async function unpackPlotly(model) {
-  const library = await model.widget_manager.get_model(model.get("library"));
-  const stream = new Blob([library.get("packed")]).stream();
+// plotly.js comes packed in one model that all views share. No host promises that the model of an
+// earlier cell is still there (it may be lost when the page is reloaded), but the kernel has a copy.
+async function packedPlotly(model, feed) {
+  try {
+    const library = await model.widget_manager.get_model(model.get("library"));
+    return library.get("packed");
+  } catch {
+    return (await ask(feed, { want: "plotly" })).buffers[0];
+  }
+}
+
+async function unpackPlotly(packed) {
+  const stream = new Blob([packed]).stream();
   const code = await new Response(stream.pipeThrough(new DecompressionStream("gzip"))).text();
   const module = { exports: {} };
   new Function("module", "exports", code)(module, module.exports);
@@ -17,7 +26,7 @@ function keepChildren(parent, count, className, onRemove) {
     parent.lastChild.remove();
   }
   while (parent.children.length < count) {
-    parent.append(Object.assign(document.createElement("div"), { className }));
+    parent.append(make("div", { className }));
   }
   return parent.children;
 }
@@ -38,9 +47,29 @@ function thinNames(node) {
   }
 }
 
+// Colab holds back what a background thread sends. So while one works, the page asks for news.
+function followJobs(feed) {
+  let timer, isOver = false;
+  async function poll() {
+    const { busy } = await ask(feed, { want: "news" });
+    if (busy && !isOver) again();
+  }
+  function again() {
+    clearTimeout(timer);
+    timer = setTimeout(poll, 1000);
+  }
+  feed.on("change:jobs", again);
+  if (feed.get("jobs")) again();
+  return () => {
+    isOver = true;
+    clearTimeout(timer);
+    feed.off("change:jobs", again);
+  };
+}
+
 async function render({ model, el }) {
-  const Plotly = await (globalThis.vsmPlotly ??= unpackPlotly(model));
-  const feed = await model.widget_manager.get_model(model.get("feed"));
+  const feed = await lineOf(model);
+  let Plotly;
   const figures = (node) =>
     node.matches(".js-plotly-plot") ? [node] : [...node.querySelectorAll(".js-plotly-plot")];
   // A figure may be drawn while it is out of sight and has no width.
@@ -56,29 +85,34 @@ async function render({ model, el }) {
     if (!panel.figure) {
       release(node);
       node.className = "vsm-panel";
-      node.role = node.ariaLabel = null;
+      node.role = node.ariaLabel = node.style.maxWidth = null;
       node.innerHTML = panel.html;
       return;
     }
     // The page decides a figure's height: its own in a notebook, and what is left on a slide.
-    const { data, layout: { height = 380, ...layout } } = JSON.parse(panel.figure);
+    const { data, frames, layout: { height = 380, ...layout } = {} } = JSON.parse(panel.figure);
     if (!node.matches(".js-plotly-plot")) node.replaceChildren();
     node.classList.add("js-plotly-plot");
     node.style.setProperty("--vsm-height", `${height}px`);
+    node.style.maxWidth = layout.width ? `${layout.width}px` : "";
     watcher.observe(node);
     return () => {
       const isNew = !node.layout;
-      Plotly.react(node, data, { ...layout, ...sizeOf(node) }, model.get("config"));
+      Plotly.react(node, { data, frames, layout: { ...layout, ...sizeOf(node) }, config: model.get("config") });
       if (isNew) node.on("plotly_afterplot", () => thinNames(node));
       thinNames(node);
     };
   }
 
   const rowsNode = document.createElement("div");
-  const save = saveMenu(rowsNode, feed, Plotly);
+  const save = saveMenu(rowsNode, feed);
 
-  function draw() {
+  async function draw() {
     const rows = JSON.parse(feed.get("value"));
+    if (!Plotly && rows.flat().some((panel) => panel.figure)) {
+      Plotly = await (globalThis.vsmPlotly ??= packedPlotly(model, feed).then(unpackPlotly));
+      return draw(); // the panels may have changed meanwhile
+    }
     const rowNodes = keepChildren(rowsNode, rows.length, "vsm-row", release);
     const plots = rows.flatMap((panels, row) => {
       const nodes = keepChildren(rowNodes[row], panels.length, "vsm-panel", release);
@@ -92,7 +126,9 @@ async function render({ model, el }) {
   el.append(save, rowsNode);
   feed.on("change:value", draw);
   draw();
+  const stopFollowing = followJobs(feed);
   return () => {
+    stopFollowing();
     feed.off("change:value", draw);
     release(el);
   };

@@ -6,9 +6,9 @@ copy goes to the browser, and every view borrows it.
 
 import gzip
 import json
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cache
-from pathlib import Path
 from textwrap import shorten
 from typing import Any, TypeAlias
 
@@ -16,11 +16,11 @@ import ipywidgets as widgets
 import pandas as pd
 import plotly.graph_objects as go
 import traitlets
-from anywidget import AnyWidget
 from markupsafe import Markup, escape
 from pandas.api.types import is_numeric_dtype
 from plotly.offline import get_plotlyjs
 
+from vsm_lessons.explorers.page import COMMON, Scripted, asset
 from vsm_lessons.explorers.templates import render
 from vsm_lessons.files.spreadsheet import as_csv, rows_of
 from vsm_lessons.plots.theme import CONFIG
@@ -37,54 +37,66 @@ class Excerpt:
 Panel: TypeAlias = go.Figure | pd.DataFrame | Excerpt | str  # a str is text, unless it is Markup
 Panels: TypeAlias = list[Panel | list[Panel]]  # from the top down; an inner list goes side by side
 
-
-def _asset(name: str) -> str:
-    return Path(__file__).with_name(name).read_text(encoding="utf-8")
-
-
-STYLE = _asset("style.css")
-ACCESS = _asset("access.js")
 MAX_TABLE_ROWS = 100
 
 
-class _Page(AnyWidget):
-    _esm = ACCESS + _asset("keyboard.js")
-    _css = STYLE
+class _Library(widgets.Label):
     packed = traitlets.Bytes().tag(sync=True)
 
 
 @cache
-def prepare_page() -> _Page:
-    """Send the browser what all the widgets of a lesson share."""
-    return _Page(packed=gzip.compress(get_plotlyjs().encode(), compresslevel=4))
+def _plotly_js() -> _Library:
+    return _Library(packed=gzip.compress(get_plotlyjs().encode(), compresslevel=4))
 
 
-class View(AnyWidget):
-    _esm = _asset("save.js") + _asset("view.js")
+class _Feed(widgets.Label):
+    """A view's line. Its value is the panels."""
+
+    jobs = traitlets.Int().tag(sync=True)  # how many have been started in the background
+
+
+class View(Scripted):
+    _esm = COMMON + asset("save.js") + asset("view.js")
     library = traitlets.Unicode().tag(sync=True)
     config = traitlets.Dict(CONFIG).tag(sync=True)
-    feed = traitlets.Unicode().tag(sync=True)
 
-    def __init__(self) -> None:
-        # The panels travel in a plain widget that is never shown. Outside the course's JupyterLab,
-        # anywidget drops every update to a model if the page was busy for its first two seconds.
-        self._feed = widgets.Label("[]")
-        self._feed.on_msg(self._send_csv)
+    def __init__(self, **traits: Any) -> None:
+        super().__init__(library=_plotly_js().model_id, line=_Feed("[]"), **traits)
+        self.line.on_msg(self._answer)
         self._panels: list[Panel] = []
         self.rows: list[list[dict[str, str]]] = []
-        super().__init__(library=prepare_page().model_id, feed=self._feed.model_id)
+        self._catch_up: Callable[[], bool] = lambda: False
 
     def show(self, panels: Panels) -> None:
         rows = [row if isinstance(row, list) else [row] for row in panels]
-        self.rows = [[_for_browser(panel) for panel in row] for row in rows]
+        drawn = [[_for_browser(panel) for panel in row] for row in rows]
         self._panels = [panel for row in rows for panel in row]
-        self._feed.value = json.dumps(self.rows)
+        self.draw(drawn)
 
-    def _send_csv(self, _: object, request: dict[str, Any], __: object) -> None:
+    def draw(self, rows: list[list[dict[str, str]]]) -> None:
+        """Show panels that are in the browser's form already."""
+        self.rows = rows
+        self.line.value = json.dumps(rows)
+
+    def follow(self, catch_up: Callable[[], bool]) -> None:
+        """Have the browser call this every second, for as long as it returns True."""
+        self._catch_up = catch_up
+        self.line.jobs += 1
+
+    def _answer(self, _: object, request: dict[str, Any], __: object) -> None:
+        reply = {"asker": request["asker"]}
+        if request["want"] == "news":
+            self.line.send(reply | {"busy": self._catch_up()})
+        elif request["want"] == "plotly":
+            self.line.send(reply, [_plotly_js().packed])
+        else:
+            self.line.send(reply, [self._csv(request)])
+
+    def _csv(self, request: dict[str, Any]) -> bytes:
         panel = dict(enumerate(self._panels)).get(request["panel"])  # it may be gone by now
         frame = panel.whole if isinstance(panel, Excerpt) else panel
         rows = rows_of(frame) if isinstance(frame, pd.DataFrame) else request["cells"]
-        self._feed.send({"asker": request["asker"]}, [as_csv(rows, request["decimal"])])
+        return as_csv(rows, request["decimal"])
 
 
 def _for_browser(panel: Panel) -> dict[str, str]:

@@ -10,16 +10,16 @@ import plotly.io as pio
 # From Okabe and Ito's palette. Lines and points also differ in shape, for those who see no colour.
 COLOURS = ["#0072B2", "#E69F00", "#009E73", "#CC79A7", "#D55E00", "#56B4E9", "#8C8C8C"]
 SYMBOLS = ["circle", "square", "diamond", "triangle-up", "x", "star", "cross"]
-GREY = "#7A7A7A"  # legible on white and on black; in JupyterLab the page's text colour replaces it
+GREY = "#7A7A7A"  # legible on white and on black; in a view the page's text colour replaces it
 FAINT = "rgba(128,128,128,0.2)"
 
-CONFIG = {
+_TOOLBAR = {
     "showSendToCloud": False,  # learners plot private text
     "displaylogo": False,
-    "typesetMath": False,
     "responsive": False,  # the page resizes figures; with this on, a change of theme hides them
     "modeBarButtonsToRemove": ["select2d", "lasso2d", "autoScale2d"],
 }
+CONFIG = _TOOLBAR | {"typesetMath": False}  # plotly 5's renderers would warn of this option
 
 _AXIS = {
     "gridcolor": FAINT,
@@ -50,11 +50,11 @@ pio.templates["slide"] = go.layout.Template(
     },
     data={"heatmap": [{"textfont": {"size": 13}}]},  # or plotly shrinks the numbers to their cells
 )
-# Learners' own figures get the theme too, and lose the upload button. plotly's other renderers
-# would put five megabytes of JavaScript into the notebook.
+# Learners' own figures get the theme too, and lose the upload button, with any renderer.
 pio.templates.default = "vsm"
-pio.renderers.default = "plotly_mimetype"
-pio.renderers["plotly_mimetype"].config = CONFIG
+for _name in pio.renderers:
+    if hasattr(pio.renderers[_name], "config"):
+        pio.renderers[_name].config = _TOOLBAR
 
 
 def height_on_slide(chart: go.Figure) -> int | None:

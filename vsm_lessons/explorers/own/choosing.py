@@ -9,7 +9,6 @@ from typing import Any
 import ipywidgets as widgets
 import pandas as pd
 import traitlets
-from anywidget import AnyWidget
 from markupsafe import Markup
 
 from vsm_lessons.errors import InputError, OptionError
@@ -21,6 +20,7 @@ from vsm_lessons.explorers.own.current import CurrentCorpus
 from vsm_lessons.explorers.own.follower import caution
 from vsm_lessons.explorers.own.memory import earlier, recall
 from vsm_lessons.explorers.own.options import Options, on_enter, put_on_show
+from vsm_lessons.explorers.page import COMMON, Scripted, asset
 from vsm_lessons.explorers.templates import render
 from vsm_lessons.explorers.view import Panels, chips, note, opening
 from vsm_lessons.files.uploads import UPLOADS
@@ -32,9 +32,8 @@ from vsm_lessons.text import WORDS
 MAX_UPLOAD = 10_000_000  # bytes. Jupyter's websocket takes messages of up to 10 MiB.
 
 
-class _Upload(AnyWidget):
-    _esm = Path(__file__).with_name("upload.js").read_text(encoding="utf-8")
-    inbox = traitlets.Unicode().tag(sync=True)  # a plain widget, for the same reason as in View
+class _Upload(Scripted):
+    _esm = COMMON + asset("own/upload.js")
     limit = traitlets.Int(MAX_UPLOAD).tag(sync=True)
 
 
@@ -62,7 +61,7 @@ class Chooser(Explorer):
         self.inbox = widgets.Label()
         self.inbox.on_msg(lambda _, message, buffers: self.receive(message, buffers))
         rows = [
-            [_Upload(inbox=self.inbox.model_id), path, read, add],
+            [_Upload(line=self.inbox), path, read, add],
             [*(self.options[n] for n in ("source", "more", *OF_SOURCE)), self.part, take_out],
             [*(self.options[name] for name in OF_CORPUS), self.earlier, place],
         ]
@@ -89,8 +88,8 @@ class Chooser(Explorer):
             if "names" not in message:
                 raise InputError(
                     f"That upload comes to {message['size'] / 1e6:,.1f} MB, past this button's "
-                    f"limit of {MAX_UPLOAD // 10**6} MB. Drag it into JupyterLab's list of files, "
-                    "on the left, and give its name as the path."
+                    f"limit of {MAX_UPLOAD // 10**6} MB. Drag it into the list of files beside "
+                    "this notebook, and give its name as the path."
                 )
             files = zip(message["names"], map(bytes, buffers), strict=True)
             start = self.choice if message.get("add") else Choice()

@@ -1,8 +1,7 @@
 // Buttons that send files to the kernel. The server hangs up on a message that is too long, and
 // the kernel would never hear of it. So past the limit, only the size is sent.
 async function render({ model, el }) {
-  const inbox = await model.widget_manager.get_model(model.get("inbox"));
-  const make = (tag, properties) => Object.assign(document.createElement(tag), properties);
+  const inbox = await lineOf(model);
   const input = make("input", { type: "file", multiple: true, hidden: true });
   let add = false;
   const button = (textContent, title, adds) => {
