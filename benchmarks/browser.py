@@ -267,7 +267,7 @@ _SLIDE_DRAWN = """() => {
 READY = "window.jupyterapp?.shell.currentWidget?.sessionContext?.kernelDisplayStatus == 'idle'"
 _WIDGETS_SHOWN = """jupyterapp.shell.currentWidget.content.widgets.every(cell =>
     !cell.model.outputs?.toJSON().some(o => o.data?.['application/vnd.jupyter.widget-view+json'])
-    || cell.node.querySelector('.widget-box > *, .jupyter-widgets-error-widget'))"""
+    || cell.node.querySelector('.widget-box > *, .vsm-panel, .jupyter-widgets-error-widget'))"""
 _DRAW_EVERY_CELL = ".jp-Cell { content-visibility: visible !important }"
 _TITLES_AND_HEIGHTS = """nodes => nodes.map(node =>
     [node.querySelector('.vsm-title').textContent, node.offsetHeight])"""

@@ -109,7 +109,7 @@ def change_theme(tab, theme):
     expect(tab.page.locator("#jupyterlab-splash")).to_have_count(0)
 
 
-def test_diagrams_and_figures_follow_the_theme(open_tab):
+def test_diagrams_and_figures_follow_the_theme_and_figures_outlast_the_kernel(open_tab):
     tab = open_tab(sources()[1].notebook_name)
     diagram = tab.page.locator(".jp-RenderedMarkdown img").first
     for system, theme in [("light", "Dark"), ("dark", "Light")]:  # before any cell is run
@@ -118,12 +118,18 @@ def test_diagrams_and_figures_follow_the_theme(open_tab):
         assert paper_of(diagram) == theme.lower()
 
     tab.run_all()
-    figure = tab.page.locator(".jp-OutputArea-output.js-plotly-plot").first
+    figure = tab.page.locator(".js-plotly-plot:not(.vsm-explorer *)").first
     figure.scroll_into_view_if_needed()
     for theme in ["JupyterLab Dark", "JupyterLab Light"]:
         change_theme(tab, theme)
         assert figure.bounding_box()["height"] > 200
         assert tab.barriers() == []
+
+    figures = tab.page.locator(".js-plotly-plot:not(.vsm-explorer *)")
+    count = figures.count()
+    tab.page.evaluate("jupyterapp.shell.currentWidget.sessionContext.restartKernel()")
+    expect(tab.page.locator(".vsm-view")).to_have_count(0)
+    expect(figures).to_have_count(count)  # they need no kernel
     tab.close()
 
 

@@ -8,7 +8,7 @@ from zipfile import ZIP_BZIP2, ZIP_DEFLATED, ZipFile
 import nbformat
 import pytest
 
-from vsm_lessons.course import editions, packing
+from vsm_lessons.course import bundle, editions, packing
 from vsm_lessons.course.progress import Progress
 from vsm_lessons.course.workspace import copy_lessons
 from vsm_lessons.errors import InputError
@@ -126,6 +126,17 @@ def test_a_bad_zip_changes_nothing(content, message, tmp_path, monkeypatch):
     with pytest.raises(InputError, match=message):
         packing.restore(in_memory("a.zip", content), tmp_path)
     assert contents(tmp_path) == {}
+
+
+def test_a_download_says_whether_it_holds_the_notebook(tmp_path):
+    def said():
+        button = bundle.download(tmp_path)
+        button.line._handle_custom_msg({"asker": 1, "managed": False}, [])
+        return button.line.value
+
+    assert "not in it" in said()
+    (tmp_path / "mine.ipynb").touch()
+    assert "not in it" not in said()
 
 
 @pytest.mark.slow

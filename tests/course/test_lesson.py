@@ -5,6 +5,7 @@ import subprocess
 import sys
 from collections import Counter
 
+import plotly.io as pio
 import pytest
 
 from vsm_lessons.course import lesson as lesson_module
@@ -21,6 +22,7 @@ def shown(monkeypatch, tmp_path):
     outputs = []
     monkeypatch.chdir(tmp_path)
     monkeypatch.setattr(lesson_module, "display", outputs.append)
+    monkeypatch.setattr(pio.templates, "default", pio.templates.default)  # a deck changes it
     return outputs
 
 
@@ -38,6 +40,12 @@ def test_progress_in_format_1_is_read(tmp_path):
     for name in ["00.count_words.solved", "00.row_shares.tried", "00.axis.predicted", ".DS_Store"]:
         (tmp_path / "progress" / name).touch()
     assert "<td>● ◐  1 of 2</td><td>1 of 2</td>" in course_map(Progress(tmp_path)).data
+
+
+def test_the_map_links_to_the_lessons_that_are_in_the_folder(tmp_path):
+    name = sources.source("03").notebook_name
+    (tmp_path / name).touch()
+    assert re.findall(r'href="(.*?)"', course_map(Progress(tmp_path)).data) == [name]
 
 
 def test_two_notebooks_at_once_lose_nothing(tmp_path):

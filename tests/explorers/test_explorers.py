@@ -44,7 +44,8 @@ def test_no_option_may_stand_for_none_which_would_blank_its_list():
 def test_views_share_one_copy_of_plotly_and_offer_no_upload():
     assert View().library == View().library
     assert View().config["showSendToCloud"] is False
-    assert pio.renderers[pio.renderers.default].config["showSendToCloud"] is False
+    for host in ["plotly_mimetype", "notebook", "colab", "vscode", "browser"]:
+        assert pio.renderers[host].config["showSendToCloud"] is False
 
 
 @pytest.mark.parametrize(

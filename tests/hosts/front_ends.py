@@ -9,12 +9,18 @@ import nbformat
 import pytest
 from browsing import harness
 
+_LATE = "[anywidget] Failed to initialize model"  # it does no harm: see explorers/page.py
+
+
+def colab_python():
+    if not (python := os.environ.get("VSM_COLAB_PYTHON")):
+        pytest.skip("VSM_COLAB_PYTHON names no Python with requirements-colab.txt")
+    return python
+
 
 def notebook_6():
     """The command that serves a folder, with Colab's versions of everything."""
-    if not (python := os.environ.get("VSM_COLAB_PYTHON")):
-        pytest.skip("VSM_COLAB_PYTHON names no Python with requirements-colab.txt")
-    return [python, "-m", "notebook", "--allow-root", "--ip=127.0.0.1"]
+    return [colab_python(), "-m", "notebook", "--allow-root", "--ip=127.0.0.1"]
 
 
 def plain_lab():
@@ -51,9 +57,6 @@ class Classic(harness.Watched):
     def close(self):
         self.page.evaluate("new Promise(done => Jupyter.notebook.session.delete(done))")
         self.page.close()
-
-
-_LATE = "[anywidget] Failed to initialize model"  # it does no harm: see explorers/page.py
 
 
 class Lab(Classic):

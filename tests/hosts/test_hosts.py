@@ -1,5 +1,7 @@
 """One of everything that a lesson shows, under Run All, on hosts that lack our extension."""
 
+import os
+import subprocess
 from io import BytesIO
 from zipfile import ZipFile
 
@@ -7,7 +9,7 @@ import nbformat
 import pandas as pd
 import pytest
 from browsing import expect, harness, size_and_paper
-from front_ends import Classic, Frames, Lab, notebook_6, plain_lab
+from front_ends import Classic, Frames, Lab, colab_python, notebook_6, plain_lab
 from nbformat.v4 import new_code_cell, new_notebook
 
 pytestmark = pytest.mark.slow
@@ -114,6 +116,17 @@ def test_a_cells_figure_is_drawn_with_no_upload_button(host):
         assert not [tool for tool in tools if "Share" in tool or "Chart Studio" in tool]
 
 
+def test_outside_a_lesson_plotly_chooses_the_renderer_and_warns_of_nothing():
+    script = """if True:
+        import warnings, plotly.io as pio
+        from vsm_lessons.plots import theme
+        warnings.simplefilter("error")
+        print(pio.renderers.default, theme.figure([], "x", "y")._repr_mimebundle_())"""
+    environment = os.environ | {"PLOTLY_RENDERER": "colab"}
+    shown = subprocess.check_output([colab_python(), "-c", script], env=environment, text=True)
+    assert shown.startswith("colab ") and '"showSendToCloud": false' in shown
+
+
 def test_a_question_is_answered_and_hints_unfold(host):
     question = output(host, "question").locator(".vsm-question")
     expect(question).to_have_css("border-left-width", "4px")
@@ -171,6 +184,8 @@ def test_work_in_the_background_is_seen_to_go_on_and_to_stop(host):
 
 def test_a_corpus_is_uploaded_and_a_name_is_read_on_enter(host):
     chooser = output(host, "corpus")
+    expect(button(chooser, "Upload files…")).to_be_visible()
+    expect(chooser.locator("[type=file]")).to_be_hidden()
     upload(button(chooser, "Upload files…"), "mine.txt", "The café by the sea.".encode())
     expect(chooser.locator(".vsm-chip").nth(1)).to_have_text("café")
     chooser.get_by_label("or give a path").fill("bookshop")

@@ -2,7 +2,7 @@
 // the kernel would never hear of it. So past the limit, only the size is sent.
 async function render({ model, el }) {
   const inbox = await lineOf(model);
-  const input = make("input", { type: "file", multiple: true, hidden: true });
+  const input = make("input", { type: "file", multiple: true });
   let add = false;
   const button = (textContent, title, adds) => {
     const className = "jupyter-button widget-button widget-upload";
@@ -25,7 +25,6 @@ async function render({ model, el }) {
   el.append(
     button("Upload files…", "Begin a new corpus. Earlier uploads stay in your folder.", false),
     button("Add files…", "Add to the corpus that is in use.", true),
-    input,
   );
 }
 
