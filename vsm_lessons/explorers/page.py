@@ -4,6 +4,7 @@ A host such as Colab shows each output in a frame of its own, so no output count
 """
 
 from pathlib import Path
+from typing import Any
 
 import ipywidgets as widgets
 import traitlets
@@ -27,7 +28,7 @@ class Scripted(AnyWidget):
     """
 
     _css = STYLE
-    line = traitlets.Instance(widgets.Widget, allow_none=True).tag(
+    line: Any = traitlets.Instance(widgets.Widget, allow_none=True).tag(
         sync=True, **widgets.widget_serialization
     )
 
