@@ -17,6 +17,7 @@ from vsm_lessons.explorers import controls
 from vsm_lessons.explorers.frame import Explorer
 from vsm_lessons.explorers.stepper import stepper
 from vsm_lessons.publishing import site
+from vsm_lessons.publishing.links import repository
 from vsm_lessons.publishing.site import pages, stills
 from vsm_lessons.publishing.site.running import run
 
@@ -216,3 +217,14 @@ def test_the_site_reads_offline_in_a_browser(home, width, scheme):
         assert (paper == "rgb(255, 255, 255)") == (scheme == "light")
         assert errors == []
         assert all(url.startswith("file:") for url in asked)
+
+
+@pytest.mark.parametrize(("host", "buttons"), [("github.com", 1), ("example.org", 0)])
+def test_a_lesson_opens_in_colab_in_the_edition_of_the_site(host, buttons, tmp_path, monkeypatch):
+    monkeypatch.setattr(site, "run", lambda book: book)
+    repo = repository(f"git@{host}:a/b")
+    monkeypatch.setattr("vsm_lessons.publishing.links.course_repository", lambda: repo)
+    assert main(["export", "html", "--no-solutions", "-o", str(tmp_path), "--lessons", "01"]) == 0
+    page = (tmp_path / pages.name(SECOND)).read_text(encoding="utf-8")
+    found = re.findall(r'href="https://colab[^"]*/blob/([^"]*)">Open in Colab', page)
+    assert found == [f"colab-notebooks/no-solutions/{SECOND.notebook_name}"] * buttons

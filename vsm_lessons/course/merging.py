@@ -6,7 +6,8 @@ from collections.abc import Collection
 from copy import deepcopy
 from itertools import count
 
-from vsm_lessons.course.worked import Cell, Worked, digest, text_of
+from vsm_lessons.course.cells import Cell, digest, text_of
+from vsm_lessons.course.worked import Worked
 
 _NOTE = "*The next cell is your own version of a cell from the earlier edition.*"
 
@@ -22,15 +23,15 @@ def merge(old: Worked, new: Cell, predicted: Collection[str] = ()) -> Cell:
     added: dict[int, list[Cell]] = defaultdict(list)
     taken: set[int] = set()
     place, last_run, resume_at = 0, -1, None
-    for cell in old.cells:
-        original = old.shipped.get(cell.get("id", ""))
+    for cell, original in zip(old.cells, _originals(old, cells), strict=True):
         is_theirs = digest(text_of(cell)) not in shipped
         twin = _twin(cell, original, new["cells"], place)
         if twin is not None and twin not in taken and (original or not is_theirs):
             place = twin
             if is_theirs:
                 taken.add(twin)
-                cells[twin] = _theirs(cell) | {"id": cells[twin]["id"]}
+                metadata = cell["metadata"] | cells[twin]["metadata"]  # its tags may have been lost
+                cells[twin] = _theirs(cell) | {"id": cells[twin]["id"], "metadata": metadata}
         else:
             if original or not is_theirs:
                 place = _most_like(cell, new["cells"], place)
@@ -54,6 +55,49 @@ def merge(old: Worked, new: Cell, predicted: Collection[str] = ()) -> Cell:
     if resume_at:
         metadata["vsm_lessons"]["place"] = old.about["place"] | {"cell": resume_at}
     return {**new, "cells": merged, "metadata": metadata}
+
+
+def _originals(old: Worked, cells: list[Cell]) -> list[str | None]:
+    """For each old cell, the digest of the course's cell that it began as, if it did."""
+    shipped, now = set(old.shipped.values()), [digest(text_of(cell)) for cell in old.cells]
+    by_id = [old.shipped.get(cell.get("id", "")) for cell in old.cells]
+    pairs = zip(by_id, now, strict=True)
+    if any(by_id) and all(was == it for was, it in pairs if was and it in shipped):
+        return by_id
+    return _guessed_originals(old.cells, shipped, cells)
+
+
+def _guessed_originals(old: list[Cell], shipped: set[str], cells: list[Cell]) -> list[str | None]:
+    """The same where the ids are another program's: a new cell that is absent looks for its edit.
+
+    It looks by its role, then by its words, and then just after the cell before it.
+    """
+    now, today = ([digest(text_of(cell)) for cell in each] for each in (old, cells))
+    originals = [it if it in shipped else None for it in now]
+    reworded = min(shipped - {*now, *today}, default=None)  # stands for any cell that has changed
+
+    def by_role(place: int) -> int:
+        role = _role(cells[place])
+        own = (turn for turn, cell in enumerate(old) if not originals[turn] and _role(cell) == role)
+        return next(own, -1) if role else -1
+
+    def by_words(place: int) -> int:
+        return _most_like(cells[place], old, -1)
+
+    def by_place(place: int) -> int:
+        was_there = today[place] in shipped or _role(cells[place]) == "written"
+        return _most_like(cells[place - 1], old, -2) + 1 if place and was_there else -1
+
+    absent = [place for place, it in enumerate(today) if it not in now]
+    for look in (by_role, by_words, by_place):
+        for place in list(absent):
+            turn, cell = look(place), cells[place]
+            is_free = 0 <= turn < len(old) and not originals[turn]
+            if is_free and old[turn]["cell_type"] == cell["cell_type"]:
+                is_same = today[place] in shipped or _role(cell)
+                originals[turn] = today[place] if is_same else reworded
+                absent.remove(place)
+    return originals
 
 
 def _theirs(cell: Cell) -> Cell:

@@ -1,6 +1,5 @@
 """Marking one notebook. What halts a kernel is left out, and the rest goes on in a fresh one."""
 
-import time
 from collections.abc import Iterable, Mapping
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import AbstractContextManager, suppress
@@ -13,8 +12,9 @@ from vsm_lessons.exercises.checks import BORROWED, Exercise, Hunt
 from vsm_lessons.exercises.recorded import LOOKED_UP
 from vsm_lessons.grading.judging import judge
 from vsm_lessons.grading.kernel import Halted, Kernel, Limits, fresh_kernel
+from vsm_lessons.grading.processes.measuring import clock
 from vsm_lessons.grading.scheme import Hidden, Scheme
-from vsm_lessons.grading.tampering import suspect_means
+from vsm_lessons.grading.tampering import SUSPECT, suspect_means
 from vsm_lessons.support.work import cores, progress
 
 # From the best to the worst. Of several attempts at an exercise, the best counts.
@@ -77,10 +77,7 @@ class Marking:
 
     def run(self) -> "Marking":
         if means := suspect_means(self.job.scheme, self.job.steps, self.job.modules):
-            self.notes[
-                f"Its code uses {', '.join(means)[:200]}. Such code can reach the solutions or "
-                "mislead the checks, so the instructor should read it."
-            ] = None
+            self.notes[f"Its code uses {', '.join(means)[:200]}. {SUSPECT}"] = None
         self._run_notebook()
         if unproved := self._unproved():
             self._try_every_attempt(unproved)
@@ -117,8 +114,8 @@ class Marking:
 
     def _run_notebook(self) -> None:
         allowed = NOTEBOOK_FACTOR * self.limits.seconds + COURSE_SECONDS
-        self._deadline = time.monotonic() + allowed
-        while time.monotonic() < self._deadline:
+        self._deadline = clock() + allowed
+        while clock() < self._deadline:
             with kernel_for(self.job.scheme, self.limits, self.job.modules) as kernel:
                 try:
                     self._go_through(kernel)
@@ -200,7 +197,7 @@ class Marking:
         return Result(**asdict(verdict), points=points)
 
     def _ask(self, kernel: Kernel, seconds: float, action: str, *arguments: object) -> Any:
-        left = max(1, round(self._deadline - time.monotonic()))
+        left = max(1, round(self._deadline - clock()))
         return kernel.ask(action, *arguments, seconds=min(seconds, left))
 
     def _fault(self, step: Step, status: str, message: str) -> None:

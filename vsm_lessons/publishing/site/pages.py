@@ -56,7 +56,11 @@ def index(lessons: list[Source]) -> str:
 
 
 def lesson_page(
-    lesson: Source, cells: list[NotebookNode], lessons: list[Source], solutions: bool
+    lesson: Source,
+    cells: list[NotebookNode],
+    lessons: list[Source],
+    solutions: bool,
+    colab: str | None = None,
 ) -> str:
     place = lessons.index(lesson)
     left_out = {"written"} if solutions else {"written", "model-answer"}
@@ -65,6 +69,7 @@ def lesson_page(
     return _page(
         title=f"{lesson.number} · {lesson.title}",
         body=Markup(_relink(body, lessons)),
+        colab=colab,
         previous=lessons[place - 1] if place else None,
         next=lessons[place + 1] if lesson != lessons[-1] else None,
     )
@@ -77,13 +82,14 @@ def lone_page(title: str, cells: list[NotebookNode]) -> str:
     )
 
 
-def _page(is_alone: bool = False, **parts: Any) -> str:
+def _page(is_alone: bool = False, colab: str | None = None, **parts: Any) -> str:
     return render(
         "page.html",
         generator=Markup(GENERATOR),
         assets=ASSETS,
         name=name,
         is_alone=is_alone,
+        colab=colab,
         **parts,
     )
 
