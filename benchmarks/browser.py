@@ -152,7 +152,7 @@ class Tab(Watched):
         page.add_style_tag(content=_DRAW_EVERY_CELL)
         page.wait_for_timeout(400)  # access.js follows the page's changes after a moment
         found = Axe().run(page, OUR_MARKUP, {"resultTypes": ["violations"]}).response["violations"]
-        nameless = page.locator(".js-plotly-plot:not([aria-label*=axis])").all_text_contents()
+        nameless = page.locator(f"{_OUR_FIGURES}:not([aria-label*=axis])").all_text_contents()
         return [f"A figure without named axes: {text[:80]}" for text in nameless] + [
             f"{rule['id']}: {node['html'][:160]} {node['failureSummary']}"
             for rule in found
@@ -268,6 +268,8 @@ READY = "window.jupyterapp?.shell.currentWidget?.sessionContext?.kernelDisplaySt
 _WIDGETS_SHOWN = """jupyterapp.shell.currentWidget.content.widgets.every(cell =>
     !cell.model.outputs?.toJSON().some(o => o.data?.['application/vnd.jupyter.widget-view+json'])
     || cell.node.querySelector('.widget-box > *, .vsm-panel, .jupyter-widgets-error-widget'))"""
+# With no kernel, plotly's own extension draws a saved figure, and no script of ours is there.
+_OUR_FIGURES = ".js-plotly-plot:not(.jp-OutputArea-output)"
 _DRAW_EVERY_CELL = ".jp-Cell { content-visibility: visible !important }"
 _TITLES_AND_HEIGHTS = """nodes => nodes.map(node =>
     [node.querySelector('.vsm-title').textContent, node.offsetHeight])"""
