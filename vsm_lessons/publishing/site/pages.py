@@ -12,7 +12,7 @@ from vsm_lessons.course.sources import Source, tags_of
 from vsm_lessons.exercises import exercises_of
 from vsm_lessons.exercises.checks import Verdict
 from vsm_lessons.exercises.feedback import feedback
-from vsm_lessons.explorers.view import ACCESS, STYLE
+from vsm_lessons.explorers.page import ACCESS, STYLE
 from vsm_lessons.publishing.site import markdown, stills
 from vsm_lessons.publishing.site.templates import render
 
