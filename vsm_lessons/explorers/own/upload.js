@@ -1,9 +1,8 @@
 // Buttons that send files to the kernel. The server hangs up on a message that is too long, and
 // the kernel would never hear of it. So past the limit, only the size is sent.
 async function render({ model, el }) {
-  const inbox = await model.widget_manager.get_model(model.get("inbox"));
-  const make = (tag, properties) => Object.assign(document.createElement(tag), properties);
-  const input = make("input", { type: "file", multiple: true, hidden: true });
+  const inbox = await lineOf(model);
+  const input = make("input", { type: "file", multiple: true });
   let add = false;
   const button = (textContent, title, adds) => {
     const className = "jupyter-button widget-button widget-upload";
@@ -26,7 +25,6 @@ async function render({ model, el }) {
   el.append(
     button("Upload files…", "Begin a new corpus. Earlier uploads stay in your folder.", false),
     button("Add files…", "Add to the corpus that is in use.", true),
-    input,
   );
 }
 
