@@ -2,7 +2,6 @@ import os
 from pathlib import Path
 
 import joblib
-import plotly.io as pio
 import pytest
 from hypothesis import HealthCheck, settings
 
@@ -78,11 +77,3 @@ def shop():
 def _cache_of_vectors(tmp_path_factory):
     """No test, nor any process that one starts, touches the user's own."""
     os.environ["VSM_CACHE"] = str(tmp_path_factory.mktemp("vectors"))
-
-
-@pytest.fixture(autouse=True)
-def _figures_as_in_a_lesson():
-    """A deck changes the template of every later figure in its process."""
-    yield
-    if "slide" in pio.templates.default:
-        pio.templates.default = "vsm"

@@ -1,12 +1,12 @@
 """Each front end's own Markdown and sanitiser let a standalone lesson's diagrams through."""
 
-import os
 import re
 from urllib.parse import urlsplit
 
 import pytest
 
 from tests.browsing import expect, harness
+from tests.hosts.front_ends import notebook_6
 from vsm_lessons.course.editions import METADATA, as_bytes, chosen, notebook
 from vsm_lessons.course.standalone import standalone_lesson
 
@@ -16,11 +16,7 @@ PAGES = {"lab": "/lab/tree/all.ipynb", "notebook 6": "/notebooks/all.ipynb"}
 
 @pytest.mark.parametrize("front_end", PAGES)
 def test_a_diagram_is_shown_with_its_text_alternative(front_end, tmp_path):
-    command = harness.VSM_LAB
-    if front_end == "notebook 6":
-        if not (python := os.environ.get("VSM_COLAB_PYTHON")):
-            pytest.skip("VSM_COLAB_PYTHON names no Python with requirements-colab.txt")
-        command = [python, "-m", "notebook", "--allow-root", "--ip=127.0.0.1"]
+    command = notebook_6() if front_end == "notebook 6" else harness.VSM_LAB
     cells = [
         cell | {"id": f"{cell['id']}-{lesson.number}"}
         for lesson in chosen(["00", "07"])
