@@ -71,16 +71,9 @@ def evaluate(
     names = list(dict.fromkeys(model or ["bm25"]))
     for name in names:
         one_of("--model", name, MODELS)
-    settings: dict[str, Any] = {
-        "k": k,
-        "k1": k1,
-        "b": b,
-        "vectors": vectors,
-        "encoder": encoder,
-        "fusion": fusion,
-        "scheduler": scheduler,
-    }
-    models.refuse_idle(names, **settings)
+    settings = models.settings_for(
+        names, k=k, k1=k1, b=b, vectors=vectors, encoder=encoder, fusion=fusion, scheduler=scheduler
+    )
     dropped = None if stop_words is None else read_word_list(stop_words, encoding)
     runs = _run_files(run, names)
     ours = [queries, judgements, stop_words, *runs.values(), run and run.parent / EARLIER]

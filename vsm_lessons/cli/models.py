@@ -1,7 +1,7 @@
 """The options that choose and set up a search model, for every command that takes one."""
 
 from collections.abc import Collection
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
 
 import typer
 
@@ -71,10 +71,11 @@ _USED_BY = {
 }
 
 
-def refuse_idle(models: Collection[str], **options: object) -> None:
-    """An option that none of the models would use is a mistake."""
+def settings_for(models: Collection[str], **options: object) -> dict[str, Any]:
+    """The options, for `Engines`. One that none of the models would use is a mistake."""
     for option, value in options.items():
         if value is not None and set(models).isdisjoint(users := _USED_BY[option]):
             raise InputError(
                 f"--model {', '.join(models)} uses no --{option}. Add --model {' or '.join(users)}."
             )
+    return options

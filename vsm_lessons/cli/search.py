@@ -50,16 +50,16 @@ def search(
     from vsm_lessons.support.loops import start_uncompiled
 
     start_uncompiled()
-    settings: dict[str, Any] = {
-        "k": k,
-        "k1": k1,
-        "b": b,
-        "vectors": vectors,
-        "encoder": encoder,
-        "fusion": fusion,
-        "scheduler": scheduler,
-    }
-    models.refuse_idle([model], **settings)
+    settings = models.settings_for(
+        [model],
+        k=k,
+        k1=k1,
+        b=b,
+        vectors=vectors,
+        encoder=encoder,
+        fusion=fusion,
+        scheduler=scheduler,
+    )
     code = None if language is None else language_code(language)
     dropped = None if stop_words is None else read_word_list(stop_words, encoding)
     options = Options(column, encoding, split, header, id_column, sheet)
