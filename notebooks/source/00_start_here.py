@@ -228,7 +228,7 @@ r"""
 r"""
 ## 5. The numpy that you will need
 
-**numpy**, which the first cell imported as `np`, is Python's library for numbers. Its **array** is a list
+**numpy**, which a cell above imported as `np`, is Python's library for numbers. Its **array** is a list
 or a table on which arithmetic works all at once. Here are the books sold by two shops (the rows) on three
 days (the columns). Match each line of code with the line that it prints.
 """

@@ -107,6 +107,15 @@ def test_a_source_or_one_file_is_taken_out_and_nothing_is_deleted(mine):
     assert len(files) == 4 and all(map(Path.exists, files))
 
 
+def test_an_open_question_says_how_to_go_back(mine):
+    upload(mine, LETTERS)
+    name = mine.name
+    upload(mine, [("old.txt", "un café crème".encode("cp1252"))])
+    assert "To go back, use “Open again”." in shown(mine.chooser)
+    open_again(mine, name)
+    assert mine.chooser.refusal is None and mine.documents.index.tolist() == ["a.txt", "b.txt"]
+
+
 def test_an_encoding_holds_only_for_the_source_that_asked(mine):
     upload(mine, LETTERS)
     upload(mine, [("old.txt", "un café crème".encode("cp1252"))], add=True)

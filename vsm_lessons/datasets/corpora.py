@@ -62,7 +62,7 @@ def read_corpus(
     if empty := texts.count(""):
         notes.append(f"Kept {counted(empty, 'empty document')}.")
     if encoding and (words := _words_beyond_ascii(texts)):
-        notes.append(f"Decoded as {encoding}. If these look wrong, so is that: {listed(words)}")
+        notes.append(f"Decoded as {encoding}. Try another if these look wrong: {listed(words)}")
     return replace(
         reading, documents=documents, fields=reading.fields.rename_axis("id"), notes=notes
     )

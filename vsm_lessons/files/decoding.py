@@ -34,8 +34,8 @@ def decode(name: str, content: bytes, encoding: str | None) -> str:
 def _refusal(fault: str, content: bytes, at: int) -> OptionError:
     likely = _likely_encoding(content, at)
     return OptionError(
-        f"{fault}. Save it as UTF-8 or, if all your files were saved alike, give their encoding. "
-        f"This one looks like {likely}.",
+        f"{fault}. It looks like {likely}. Give its encoding, or save it as UTF-8. "
+        "Files that are read together need the same encoding.",
         "encoding",
         [likely],
     )

@@ -27,6 +27,7 @@ from vsm_lessons.files.uploads import UPLOADS
 from vsm_lessons.languages import LANGUAGES
 from vsm_lessons.plots.shortening import short_name
 from vsm_lessons.study import NEEDS
+from vsm_lessons.support.wording import listed
 from vsm_lessons.text import WORDS
 
 MAX_UPLOAD = 10_000_000  # bytes. Jupyter's websocket takes messages of up to 10 MiB.
@@ -190,7 +191,8 @@ class Chooser(Explorer):
         loaded, question = self.current.loaded, self._question()
         cure = f" Set “{self.options[question.option].description}” above." if question else ""
         if self.refusal:
-            raise self._unchanged(f"{self.refusal}{cure}")
+            back = "" if self.earlier.disabled else " To go back, use “Open again”."
+            raise self._unchanged(f"{self.refusal}{cure}{back}")
         panels: Panels = []
         if self._path():
             panels.append(note("Press Read or Add for that path. Below is the corpus in use."))
@@ -208,7 +210,7 @@ class Chooser(Explorer):
         text, language = study.documents.iloc[place - 1], study.content_words.language
         facts = [f"Language: {LANGUAGES.get(language, language)}."]
         if len(reading.fields.columns):
-            facts.append(opening(f"Fields: {', '.join(map(str, reading.fields))}.", 100))
+            facts.append(f"Fields: {listed(list(map(str, reading.fields)), 8)}.")
         numbers = {name: f"{number:,}" for name, number in study.profile.items()}
         verdicts = {method: study.verdict(method) or "Large enough." for method in NEEDS}
         return [

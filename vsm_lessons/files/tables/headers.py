@@ -72,7 +72,7 @@ def table_of(name: str, rows: Rows, options: Options) -> Table:
             notes.append(f"Skipped {counted(repeats, 'row')} repeating the header.")
     else:
         header, body = [str(place + 1) for place in range(len(first))], rows
-        notes = [f"Found no header: the first row, {listed(rows[0], 3)}, is a document too."]
+        notes = [f"Read with no header: the first row, {listed(rows[0], 3)}, is a document too."]
     notes += _even_out(name, header, body)
     has_gaps = bool(body) and places[-1] - places[0] >= len(body)
     return Table(name, header, body, notes, has_header, has_gaps)
