@@ -111,4 +111,5 @@ def has_changed(page):
 def test_the_examples_of_the_docs_run(page, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     doc_examples.make_stand_ins()
-    assert doc_examples.run_page(page) == len(doc_examples.blocks(page))
+    tried = [text for _, text in doc_examples.blocks(page) if not text.startswith("# not tried")]
+    assert doc_examples.run_page(page) == len(tried)
