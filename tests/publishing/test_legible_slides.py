@@ -1,5 +1,7 @@
 """At 1280 x 720, no slide has text under 18 pixels, or text that is cut off or covered."""
 
+import shutil
+
 import nbformat
 import pytest
 from browsing import expect, harness
@@ -44,6 +46,7 @@ def present(tmp_path_factory):
     """Opens one deck after another in the same page, which saves loading JupyterLab for each."""
     folder = tmp_path_factory.mktemp("legible") / "slides"
     notebooks.export("slides", folder)
+    shutil.copy(folder / source("11").notebook_name, folder / "answered.ipynb")
     wide = Drawing(height=100, width=1728)
     wide.label("words", (100, 50), size=13)
     (folder / "wide.svg").write_text(str(wide), encoding="utf-8")
@@ -93,14 +96,14 @@ def test_what_is_too_large_is_fitted_and_what_is_bad_is_found(present):
 
 
 def test_a_wrong_answer_stays_in_view_with_its_verdict(present):
-    lesson = source("11")
-    show = present(lesson.notebook_name)
-    wrong = lesson.solutions["attention"].replace("return ", "return 2 * ")
+    show = present("answered.ipynb")
+    wrong = source("11").solutions["attention"].replace("return ", "return 2 * ")
     show.go(8).locator(".cm-content").fill(f'{wrong}\nlesson.check("attention", attention)')
     show.page.keyboard.press("Control+Enter")
     expect(show.slide.locator(".vsm-wrong pre").last).to_be_in_viewport(ratio=0.99)
     for line in show.slide.locator(".cm-line").all():
         expect(line).to_be_in_viewport(ratio=0.99)
+    assert measure(show.slide, "").problems == []
 
 
 @pytest.mark.parametrize("lesson", sources(), ids=lambda lesson: lesson.number)
